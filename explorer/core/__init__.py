@@ -1,0 +1,1 @@
+"""The models and their measures. Nothing here draws, prints or starts a thread."""

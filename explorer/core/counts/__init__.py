@@ -1,0 +1,1 @@
+"""The index that holds every n-gram of every length."""

@@ -1,0 +1,1 @@
+"""From a file, an address or a sample to a cleaned text and its units."""

@@ -1,0 +1,40 @@
+"""What every tokenizer offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from explorer.core.arrays import Ints
+from explorer.core.settings import Units
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """A text cut into tokens, without markers.
+
+    Token i has id `ids[i]`, or UNKNOWN, and stands at `text[starts[i]:ends[i]]`. Unit u holds the tokens
+    from `bounds[u]` up to `bounds[u + 1]`; a text without units is one unit.
+    """
+
+    ids: Ints
+    starts: Ints
+    ends: Ints
+    bounds: Ints
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+class Tokenizer(ABC):
+    labels: Sequence[str]
+    """The text of each token, by id."""
+
+    @abstractmethod
+    def encode(self, text: str, units: Units = Units.NONE) -> Tokens:
+        """Cut `text` as it is, spaces at its ends included. What was never seen becomes UNKNOWN."""
+
+    @abstractmethod
+    def decode(self, ids: Ints) -> str:
+        """The text of one unit's known tokens, spaced as a reader expects."""

@@ -1,0 +1,1 @@
+"""One package for each view. Views never import each other."""

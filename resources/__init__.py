@@ -1,0 +1,1 @@
+"""Samples, the manual, lessons and icons."""
