@@ -1,0 +1,66 @@
+"""Cleaning makes a text the same however it was saved."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from explorer.core import progress
+from explorer.core.text.points import SLICE
+
+_BYTE_ORDER_MARK = "\ufeff"
+_NO_BREAK_SPACES = "\xa0\u2007\u202f"
+_DEPENDS_ON_NEXT = f" \t\r{_NO_BREAK_SPACES}{_BYTE_ORDER_MARK}"
+
+
+def clean(text: str) -> str:
+    """`clean_typed`, and no spaces or tabs at line ends, nor blank lines at the ends of the text."""
+    pieces = [_trim_lines(_normalize(piece)) for piece in _pieces(text)]
+    while pieces and not pieces[-1].strip():
+        pieces.pop()
+    if not pieces:
+        return ""
+    last = pieces[-1]
+    end = last.find("\n", len(last.rstrip()))
+    pieces[-1] = (last if end < 0 else last[:end]).rstrip(" \t")
+    first = next(index for index, piece in enumerate(pieces) if piece.strip())
+    margin = len(pieces[first]) - len(pieces[first].lstrip())
+    indent = "".join([*pieces[:first], pieces[first][:margin]]).rpartition("\n")[2]
+    return "".join([indent, pieces[first][margin:], *pieces[first + 1 :]])
+
+
+def clean_typed(text: str) -> str:
+    """Unicode NFC, LF for every line end, plain spaces for no-break ones, and no byte-order mark."""
+    return "".join(_normalize(piece) for piece in _pieces(text))
+
+
+def _normalize(piece: str) -> str:
+    if not piece.isascii():
+        piece = unicodedata.normalize("NFC", piece.replace(_BYTE_ORDER_MARK, ""))
+        for space in _NO_BREAK_SPACES:
+            piece = piece.replace(space, " ")
+    return piece.replace("\r\n", "\n").replace("\r", "\n") if "\r" in piece else piece
+
+
+def _trim_lines(piece: str) -> str:
+    if " \n" not in piece and ("\t" not in piece or "\t\n" not in piece):
+        return piece
+    *lines, unfinished = piece.split("\n")
+    return "\n".join([*(line.rstrip(" \t") for line in lines), unfinished])
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Slices short enough not to stall other threads, cut where neither side affects the other."""
+    start = 0
+    while start < len(text):
+        progress.report("Cleaning", start / len(text))
+        stop = start + SLICE
+        while stop < len(text) and (text[stop - 1] in _DEPENDS_ON_NEXT or _joins_previous(text[stop])):
+            stop += 1
+            if stop % SLICE == 0:
+                progress.report("Cleaning", stop / len(text))
+        yield text[start:stop]
+        start = stop
+
+
+def _joins_previous(character: str) -> bool:
+    is_hangul_tail = "\u1160" <= character <= "\u11ff"
+    return is_hangul_tail or character == _BYTE_ORDER_MARK or unicodedata.category(character)[0] == "M"
