@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.core.arrays import Ints
+from explorer.core.errors import InputError
+from explorer.core.limits import MAX_TOKENS
 from explorer.core.settings import Units
 
 UNKNOWN = -1
@@ -36,5 +38,17 @@ class Tokenizer(ABC):
         """Cut `text` as it is, spaces at its ends included. What was never seen becomes UNKNOWN."""
 
     @abstractmethod
+    def pieces(self, ids: Ints) -> list[str]:
+        """The text that each of one unit's known tokens adds, with the space before it if it needs one."""
+
     def decode(self, ids: Ints) -> str:
         """The text of one unit's known tokens, spaced as a reader expects."""
+        return "".join(self.pieces(ids))
+
+
+def require_within_limit(tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        raise InputError(
+            f"This text has more than {MAX_TOKENS:,} tokens, which is the limit. "
+            "Use a shorter text, or a tokenizer with longer tokens."
+        )

@@ -1,0 +1,10 @@
+"""From a text and settings to a tokenizer."""
+
+from explorer.core.settings import Settings
+from explorer.core.tokenize.base import Tokenizer, Tokens
+from explorer.core.tokenize.words import train_by_rule
+
+
+def train_tokenizer(text: str, settings: Settings) -> tuple[Tokenizer, Tokens]:
+    """The tokenizer that `settings` name, learned from `text`, and that text's tokens."""
+    return train_by_rule(text, settings)
