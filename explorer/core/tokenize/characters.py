@@ -2,14 +2,11 @@
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
 from explorer.core import progress
 from explorer.core.arrays import Flags, Ints
 from explorer.core.kernels import kernel
-from explorer.core.text.points import code_points
-
-Points = NDArray[np.uint32]
+from explorer.core.text.points import Points, code_points
 
 # Applied before lowercasing letter by letter: İ would become two code points, and Σ has two small forms.
 CASE_EXCEPTIONS = (("İ", "i"), (r"(?<=\p{L})Σ(?!\p{L})", "ς"), ("Σ", "σ"))
@@ -29,20 +26,13 @@ def lowercased(text: str) -> str:
 
 
 def points_of(text: str, lowercase: bool) -> Points:
-    return read_only(code_points(lowercased(text) if lowercase else text))
-
-
-def read_only(points: Points) -> Points:
-    """Kernels take code points in this one form, so that each is compiled once."""
-    view = points.view()
-    view.flags.writeable = False
-    return view
+    return code_points(lowercased(text) if lowercase else text)
 
 
 def alphabet_of(points: Points) -> Ints:
     """The different code points, in order."""
     present = np.zeros(int(points.max(initial=0)) + 1, np.bool_)
-    _mark(read_only(points), present)
+    _mark(points, present)
     return np.flatnonzero(present).astype(np.int32)
 
 

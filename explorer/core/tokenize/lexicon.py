@@ -7,8 +7,8 @@ import numpy as np
 from explorer.core import progress
 from explorer.core.arrays import Ints, Longs
 from explorer.core.kernels import kernel, step
+from explorer.core.text.points import Points
 from explorer.core.tokenize.base import UNKNOWN
-from explorer.core.tokenize.characters import Points, read_only
 
 _SLICE = 1 << 17
 
@@ -53,14 +53,14 @@ class Lexicon(NamedTuple):
 
 def number_spans(points: Points, starts: Ints, ends: Ints) -> tuple[Lexicon, Ints]:
     """The distinct spans in order of first occurrence, and the entry of each span."""
-    pool, offsets = np.empty(len(points), np.uint32), np.zeros(len(starts) + 1, np.int32)
+    pool, offsets = np.empty(int(ends.sum() - starts.sum()), np.uint32), np.zeros(len(starts) + 1, np.int32)
     lexicon, entries, size = Lexicon(pool, offsets, np.zeros(1, np.int64)), np.empty(len(starts), np.int32), 0
     for start, stop in progress.slices("Numbering tokens", len(starts), _SLICE):
         most = size + stop - start
         if 3 * most > 2 * len(lexicon.slots):
             lexicon = Lexicon(pool, offsets, np.zeros(1 << (3 * most).bit_length(), np.int64))
             # Numbering the pool's own entries again fills the new slots and changes nothing else.
-            _number(read_only(pool), offsets[:size], offsets[1 : size + 1], np.empty(size, np.int32), lexicon, 0)
+            _number(pool, offsets[:size], offsets[1 : size + 1], np.empty(size, np.int32), lexicon, 0)
         size = _number(points, starts[start:stop], ends[start:stop], entries[start:stop], lexicon, size)
     return Lexicon(pool[: offsets[size]].copy(), offsets[: size + 1].copy(), lexicon.slots), entries
 

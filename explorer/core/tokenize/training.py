@@ -1,10 +1,13 @@
 """From a text and settings to a tokenizer."""
 
 from explorer.core.settings import Settings
+from explorer.core.tokenize import bpe
 from explorer.core.tokenize.base import Tokenizer, Tokens
 from explorer.core.tokenize.words import train_by_rule
 
 
 def train_tokenizer(text: str, settings: Settings) -> tuple[Tokenizer, Tokens]:
     """The tokenizer that `settings` name, learned from `text`, and that text's tokens."""
+    if settings.tokenizer in bpe.SPLITTERS:
+        return bpe.train_bpe(text, settings)
     return train_by_rule(text, settings)
