@@ -10,6 +10,7 @@ from explorer.core.limits import MAX_TOKENS
 from explorer.core.settings import Units
 
 UNKNOWN = -1
+PORTABLE_BYTES = 65_535
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,3 +62,8 @@ def with_unknown(labels: Sequence[str]) -> tuple[dict[str, int], str]:
     while unknown in vocabulary:
         unknown = f"<{unknown}>"
     return vocabulary | {unknown: len(labels)}, unknown
+
+
+def is_portable(label: str) -> bool:
+    """Whether `tokenizers` can hold a token this long."""
+    return len(label.encode()) <= PORTABLE_BYTES

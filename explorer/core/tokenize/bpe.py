@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import tokenizers
@@ -13,13 +12,15 @@ from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_TOKENS
 from explorer.core.settings import Settings, TokenizerKind, Units
-from explorer.core.tokenize.base import UNKNOWN, Tokenizer, Tokens, with_unknown
+from explorer.core.tokenize.base import UNKNOWN, Tokenizer, Tokens, is_portable, with_unknown
 from explorer.core.tokenize.merging import COUNT, Learned, learn_merges
 from explorer.core.tokenize.pieces import Pieces, cut_pieces
 from explorer.core.tokenize.rules import PIECES, WHOLE_UNITS
 from explorer.core.tokenize.splitting import Splitter
 
 SPLITTERS = {TokenizerKind.BPE: WHOLE_UNITS, TokenizerKind.BPE_WORDS: PIECES}
+
+_END = -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +35,36 @@ class BpeTokenizer(Tokenizer):
     def encode(self, text: str, units: Units = Units.NONE) -> Tokens:
         pieces = cut_pieces(text, self.splitter, units, self.lowercase)
         spellings = pieces.lexicon.spellings(np.arange(pieces.lexicon.size, dtype=np.int32))
-        cut: list[list[int]] = []
+        cut: list[int] = []
         for start, stop in progress.slices("Encoding", len(spellings), 2000):
-            cut += [self._encoder.encode(spelling).ids for spelling in spellings[start:stop]]
-        ids = np.fromiter(chain.from_iterable(cut), np.int32)
-        ids[ids == len(self.labels)] = UNKNOWN
-        return pieces.spread(ids, np.cumsum([0, *map(len, cut)], dtype=np.int32), self.lengths)
+            for spelling in spellings[start:stop]:
+                cut += self._encoder.encode(spelling).ids
+                cut.append(_END)
+        ids = np.array(cut, np.int32)
+        ids[ids == self.portable_size] = UNKNOWN
+        for token in range(self.portable_size, len(self.labels)):
+            progress.report("Encoding")
+            ids = _merged(ids, token, *self.merges[token - len(self.labels)])
+        ends = np.flatnonzero(ids == _END)
+        bounds = np.append(0, ends - np.arange(len(ends))).astype(np.int32)
+        return pieces.spread(ids[ids != _END], bounds, self.lengths)
 
     def pieces(self, ids: Ints) -> list[str]:
         return [self.labels[token] for token in np.asarray(ids).tolist()]
 
     def model(self) -> tokenizers.models.Model:
-        vocabulary, unknown = with_unknown(self.labels)
-        merges = [(self.labels[left], self.labels[right]) for left, right in self.merges.tolist()]
+        """The first `portable_size` tokens and their merges, for `tokenizers`."""
+        labels = self.labels
+        vocabulary, unknown = with_unknown(labels[: self.portable_size])
+        portable = self.merges[: len(self.merges) - len(labels) + self.portable_size].tolist()
+        merges = [(labels[left], labels[right]) for left, right in portable]
         return tokenizers.models.BPE(vocabulary, merges, unk_token=unknown)
+
+    @cached_property
+    def portable_size(self) -> int:
+        """How many tokens come before the first that is too long for `tokenizers`. We apply the rest."""
+        too_long = (token for token, label in enumerate(self.labels) if not is_portable(label))
+        return next(too_long, len(self.labels))
 
     @cached_property
     def lengths(self) -> Ints:
@@ -57,6 +74,15 @@ class BpeTokenizer(Tokenizer):
     @cached_property
     def _encoder(self) -> tokenizers.CompiledTokenizer:
         return tokenizers.Tokenizer(self.model()).compile()
+
+
+def _merged(ids: Ints, token: int, left: int, right: int) -> Ints:
+    places = np.flatnonzero((ids[:-1] == left) & (ids[1:] == right))
+    # In a run such as aaaa the occurrences overlap, and every other one is taken.
+    run_starts = np.maximum.accumulate(np.where(np.diff(places, prepend=-2) > 1, places, 0))
+    places = places[(places - run_starts) % 2 == 0]
+    ids[places] = token
+    return np.delete(ids, places + 1)
 
 
 def learn_bpe(text: str, settings: Settings) -> tuple[Pieces, Learned]:

@@ -32,7 +32,7 @@ class Lexicon(NamedTuple):
         return entries
 
     def spellings(self, entries: Ints) -> list[str]:
-        text = str(self.pool.data, "utf-32-le", "surrogatepass")
+        text = str(self.pool.data, "utf-32-le", "replace")
         spelled: list[str] = []
         for start, stop in progress.slices("Listing tokens", len(entries), _SLICE):
             part = entries[start:stop]
