@@ -1,7 +1,7 @@
 """Cleaning makes a text the same however it was saved."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from explorer.core import progress
 from explorer.core.text.points import SLICE
@@ -13,7 +13,12 @@ _DEPENDS_ON_NEXT = f" \t\r{_NO_BREAK_SPACES}{_BYTE_ORDER_MARK}"
 
 def clean(text: str) -> str:
     """`clean_typed`, and no spaces or tabs at line ends, nor blank lines at the ends of the text."""
-    pieces = [_trim_lines(_normalize(piece)) for piece in _pieces(text)]
+    return clean_chunks(_chunks(text))
+
+
+def clean_chunks(chunks: Iterable[str]) -> str:
+    """`clean` for a text that arrives in parts, cut anywhere."""
+    pieces = [_trim_lines(_normalize(piece)) for piece in _pieces(chunks)]
     while pieces and not pieces[-1].strip():
         pieces.pop()
     if not pieces:
@@ -29,7 +34,7 @@ def clean(text: str) -> str:
 
 def clean_typed(text: str) -> str:
     """Unicode NFC, LF for every line end, plain spaces for no-break ones, and no byte-order mark."""
-    return "".join(_normalize(piece) for piece in _pieces(text))
+    return "".join(_normalize(piece) for piece in _pieces(_chunks(text)))
 
 
 def _normalize(piece: str) -> str:
@@ -47,18 +52,23 @@ def _trim_lines(piece: str) -> str:
     return "\n".join([*(line.rstrip(" \t") for line in lines), unfinished])
 
 
-def _pieces(text: str) -> Iterator[str]:
-    """Slices short enough not to stall other threads, cut where neither side affects the other."""
-    start = 0
-    while start < len(text):
-        progress.report("Cleaning", start / len(text))
-        stop = start + SLICE
-        while stop < len(text) and (text[stop - 1] in _DEPENDS_ON_NEXT or _joins_previous(text[stop])):
-            stop += 1
-            if stop % SLICE == 0:
-                progress.report("Cleaning", stop / len(text))
-        yield text[start:stop]
-        start = stop
+def _chunks(text: str) -> Iterator[str]:
+    return (text[start:stop] for start, stop in progress.slices("Cleaning", len(text), SLICE))
+
+
+def _pieces(chunks: Iterable[str]) -> Iterator[str]:
+    """The same text, cut only where neither side affects how the other is cleaned."""
+    held: list[str] = []
+    for chunk in chunks:
+        cut = len(chunk) - 1
+        while cut > 0 and (chunk[cut - 1] in _DEPENDS_ON_NEXT or _joins_previous(chunk[cut])):
+            cut -= 1
+        if cut > 0:
+            yield "".join([*held, chunk[:cut]])
+            held = [chunk[cut:]]
+        else:
+            held.append(chunk)
+    yield "".join(held)
 
 
 def _joins_previous(character: str) -> bool:

@@ -5,6 +5,22 @@ from dataclasses import dataclass, field
 from explorer.core.settings import Settings
 
 
+@dataclass(frozen=True)
+class Reading:
+    """The choices about a text that can be changed after it was read."""
+
+    keep_licence: bool = False
+    join_lines: bool = False
+
+
+@dataclass(frozen=True)
+class Original:
+    """The cleaned content of each file that was read, before any `Reading` applies, and how it was read."""
+
+    parts: tuple[str, ...] = field(repr=False)
+    notes: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """`content` is already cleaned, and all offsets count its code points.
@@ -16,3 +32,5 @@ class Text:
     content: str = field(repr=False)
     defaults: Settings = field(default_factory=Settings)
     notes: tuple[str, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+    original: Original | None = None
