@@ -10,7 +10,6 @@ from explorer.core.limits import MAX_TOKENS
 from explorer.core.settings import Units
 
 UNKNOWN = -1
-PORTABLE_BYTES = 65_535
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +52,3 @@ def require_within_limit(tokens: int) -> None:
             f"This text has more than {MAX_TOKENS:,} tokens, which is the limit. "
             "Use a shorter text, or a tokenizer with longer tokens."
         )
-
-
-def with_unknown(labels: Sequence[str]) -> tuple[dict[str, int], str]:
-    """Ids by label, and one more label for what is unknown: `tokenizers` would otherwise drop it."""
-    vocabulary = {label: token for token, label in enumerate(labels)}
-    unknown = "<unk>"
-    while unknown in vocabulary:
-        unknown = f"<{unknown}>"
-    return vocabulary | {unknown: len(labels)}, unknown
-
-
-def is_portable(label: str) -> bool:
-    """Whether `tokenizers` can hold a token this long."""
-    return len(label.encode()) <= PORTABLE_BYTES

@@ -12,15 +12,14 @@ from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_TOKENS
 from explorer.core.settings import Settings, TokenizerKind, Units
-from explorer.core.tokenize.base import UNKNOWN, Tokenizer, Tokens, is_portable, with_unknown
+from explorer.core.tokenize.base import UNKNOWN, Tokenizer, Tokens
+from explorer.core.tokenize.library import encode_each, is_portable, with_unknown
 from explorer.core.tokenize.merging import COUNT, Learned, learn_merges
 from explorer.core.tokenize.pieces import Pieces, cut_pieces
 from explorer.core.tokenize.rules import PIECES, WHOLE_UNITS
 from explorer.core.tokenize.splitting import Splitter
 
 SPLITTERS = {TokenizerKind.BPE: WHOLE_UNITS, TokenizerKind.BPE_WORDS: PIECES}
-
-_END = -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +34,12 @@ class BpeTokenizer(Tokenizer):
     def encode(self, text: str, units: Units = Units.NONE) -> Tokens:
         pieces = cut_pieces(text, self.splitter, units, self.lowercase)
         spellings = pieces.lexicon.spellings(np.arange(pieces.lexicon.size, dtype=np.int32))
-        cut: list[int] = []
-        for start, stop in progress.slices("Encoding", len(spellings), 2000):
-            for spelling in spellings[start:stop]:
-                cut += self._encoder.encode(spelling).ids
-                cut.append(_END)
-        ids = np.array(cut, np.int32)
+        ids, bounds = encode_each(self._encoder, spellings)
         ids[ids == self.portable_size] = UNKNOWN
         for token in range(self.portable_size, len(self.labels)):
             progress.report("Encoding")
-            ids = _merged(ids, token, *self.merges[token - len(self.labels)])
-        ends = np.flatnonzero(ids == _END)
-        bounds = np.append(0, ends - np.arange(len(ends))).astype(np.int32)
-        return pieces.spread(ids[ids != _END], bounds, self.lengths)
+            ids, bounds = _merged(ids, bounds, token, *self.merges[token - len(self.labels)])
+        return pieces.spread(ids, bounds, self.lengths)
 
     def pieces(self, ids: Ints) -> list[str]:
         return [self.labels[token] for token in np.asarray(ids).tolist()]
@@ -76,13 +68,14 @@ class BpeTokenizer(Tokenizer):
         return tokenizers.Tokenizer(self.model()).compile()
 
 
-def _merged(ids: Ints, token: int, left: int, right: int) -> Ints:
+def _merged(ids: Ints, bounds: Ints, token: int, left: int, right: int) -> tuple[Ints, Ints]:
     places = np.flatnonzero((ids[:-1] == left) & (ids[1:] == right))
+    places = places[~np.isin(places + 1, bounds)]
     # In a run such as aaaa the occurrences overlap, and every other one is taken.
     run_starts = np.maximum.accumulate(np.where(np.diff(places, prepend=-2) > 1, places, 0))
     places = places[(places - run_starts) % 2 == 0]
     ids[places] = token
-    return np.delete(ids, places + 1)
+    return np.delete(ids, places + 1), bounds - np.searchsorted(places, bounds).astype(np.int32)
 
 
 def learn_bpe(text: str, settings: Settings) -> tuple[Pieces, Learned]:

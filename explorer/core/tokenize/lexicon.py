@@ -10,14 +10,21 @@ from explorer.core.kernels import kernel, step
 from explorer.core.text.points import Points
 from explorer.core.tokenize.base import UNKNOWN
 
-_SLICE = 1 << 17
+_SLICE = 1 << 16
+_PACKED = 7
+_PARTIAL = 0xFF  # the last byte of a key that does not tell all; otherwise it is the length
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Lexicon(NamedTuple):
-    """Entry e is spelled `pool[offsets[e]:offsets[e + 1]]`. A used slot holds a hash, and an entry + 1."""
+    """Entry e is spelled `pool[offsets[e]:offsets[e + 1]]`. A used slot holds a hash, and an entry + 1.
+
+    `keys[e]` packs the first characters into one number, which for most words is the whole spelling.
+    """
 
     pool: Points
     offsets: Ints
+    keys: Longs
     slots: Longs
 
     @property
@@ -28,7 +35,7 @@ class Lexicon(NamedTuple):
         """The entry of each span, or UNKNOWN."""
         entries = np.empty(len(starts), np.int32)
         for start, stop in progress.slices("Looking up tokens", len(starts), _SLICE):
-            _number(points, starts[start:stop], ends[start:stop], entries[start:stop], self, UNKNOWN)
+            entries[start:stop], _ = _numbered(points, starts[start:stop], ends[start:stop], self, UNKNOWN)
         return entries
 
     def spellings(self, entries: Ints) -> list[str]:
@@ -42,7 +49,9 @@ class Lexicon(NamedTuple):
 
     def sorted_entries(self) -> Ints:
         """The entries in the order in which Python sorts their spellings."""
-        order = np.arange(self.size, dtype=np.int32)
+        order = np.argsort(self.keys.view(np.uint64)).astype(
+            np.int32
+        )  # nearly right, so most rounds only copy
         spare = np.empty_like(order)
         for doubling in range(self.size.bit_length()):
             progress.report("Sorting tokens")
@@ -54,43 +63,71 @@ class Lexicon(NamedTuple):
 def number_spans(points: Points, starts: Ints, ends: Ints) -> tuple[Lexicon, Ints]:
     """The distinct spans in order of first occurrence, and the entry of each span."""
     pool, offsets = np.empty(int(ends.sum() - starts.sum()), np.uint32), np.zeros(len(starts) + 1, np.int32)
-    lexicon, entries, size = Lexicon(pool, offsets, np.zeros(1, np.int64)), np.empty(len(starts), np.int32), 0
+    lexicon = Lexicon(pool, offsets, np.empty(len(starts), np.int64), np.zeros(1, np.int64))
+    entries, size = np.empty(len(starts), np.int32), 0
     for start, stop in progress.slices("Numbering tokens", len(starts), _SLICE):
         most = size + stop - start
         if 3 * most > 2 * len(lexicon.slots):
-            lexicon = Lexicon(pool, offsets, np.zeros(1 << (3 * most).bit_length(), np.int64))
+            lexicon = lexicon._replace(slots=np.zeros(1 << (3 * most).bit_length(), np.int64))
             # Numbering the pool's own entries again fills the new slots and changes nothing else.
-            _number(pool, offsets[:size], offsets[1 : size + 1], np.empty(size, np.int32), lexicon, 0)
-        size = _number(points, starts[start:stop], ends[start:stop], entries[start:stop], lexicon, size)
-    return Lexicon(pool[: offsets[size]].copy(), offsets[: size + 1].copy(), lexicon.slots), entries
+            _numbered(pool, offsets[:size], offsets[1 : size + 1], lexicon, 0)
+        entries[start:stop], size = _numbered(points, starts[start:stop], ends[start:stop], lexicon, size)
+    used = pool[: offsets[size]].copy(), offsets[: size + 1].copy(), lexicon.keys[:size].copy()
+    return Lexicon(*used, lexicon.slots), entries
+
+
+def _numbered(points: Points, starts: Ints, ends: Ints, lexicon: Lexicon, size: int) -> tuple[Ints, int]:
+    """Look up each span, adding new ones from entry `size` on unless that is UNKNOWN; and the new size."""
+    entries, keys = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
+    return entries, _number(points, starts, ends, keys, entries, lexicon, size)
+
+
+@step
+def _hash(points: Points, starts: Ints, ends: Ints, keys: Longs, codes: Ints) -> None:
+    """A loop of fixed length packs each key: one over the span would mispredict its end every time."""
+    for span in range(len(starts)):
+        start, end, key, widest = starts[span], ends[span], np.int64(0), np.int64(0)
+        for index in range(_PACKED):
+            point = np.int64(points[np.uint64(min(start + index, len(points) - 1))])
+            point &= (start + index - end) >> 63
+            key, widest = key << 8 | point & 0xFF, widest | point
+        whole = (end - start <= _PACKED) & (widest <= 0xFF)
+        keys[span] = key << 8 | (end - start if whole else _PARTIAL)
+        mixed = np.uint64(keys[span]) * _MIXER
+        if not whole:
+            for position in range(start, end):
+                mixed = (mixed ^ np.uint64(points[np.uint64(position)])) * _MIXER
+        codes[span] = (mixed ^ mixed >> np.uint64(32)) * _MIXER >> np.uint64(33)
 
 
 @kernel
-def _number(points: Points, starts: Ints, ends: Ints, entries: Ints, lexicon: Lexicon, size: int) -> int:
-    """Look up each span, and add new ones from entry `size` on unless that is UNKNOWN. Returns the size."""
-    pool, offsets, slots = lexicon
-    mask = len(slots) - 1
+def _number(
+    points: Points, starts: Ints, ends: Ints, keys: Longs, entries: Ints, lexicon: Lexicon, size: int
+) -> int:
     # All hashes come first, so that the cache misses of the look-ups can overlap.
+    _hash(points, starts, ends, keys, entries)
+    pool, offsets, slots = lexicon.pool, lexicon.offsets, lexicon.slots
+    mask = len(slots) - 1
     for span in range(len(starts)):
-        mixed = np.uint64(ends[span] - starts[span])
-        for position in range(starts[span], ends[span]):
-            mixed = (mixed ^ np.uint64(points[np.uint64(position)])) * np.uint64(0x9E3779B97F4A7C15)
-        entries[span] = mixed >> np.uint64(33)
-    for span in range(len(starts)):
-        start, length, code = starts[span], ends[span] - starts[span], np.int64(entries[span])
+        start, length, code, key = (
+            starts[span],
+            ends[span] - starts[span],
+            np.int64(entries[span]),
+            keys[span],
+        )
         slot, entry = code & mask, np.int64(UNKNOWN)
         while slots[slot]:
-            if slots[slot] >> 32 == code:
-                candidate = (slots[slot] & 0xFFFFFFFF) - 1
-                first = offsets[candidate]
-                if offsets[candidate + 1] - first == length and _equal(points, start, pool, first, length):
-                    entry = candidate
-                    break
+            candidate = (slots[slot] & 0xFFFFFFFF) - 1
+            alike = slots[slot] >> 32 == code and lexicon.keys[candidate] == key
+            if alike and (key & 0xFF != _PARTIAL or _spells(lexicon, candidate, points, start, length)):
+                entry = candidate
+                break
             slot = (slot + 1) & mask
         if entry == UNKNOWN and size != UNKNOWN:
             entry, first = np.int64(size), offsets[size]
             for index in range(length):
                 pool[first + index] = points[start + index]
+            lexicon.keys[size] = key
             size += 1
             offsets[size] = first + length
             slots[slot] = code << 32 | size
@@ -99,9 +136,11 @@ def _number(points: Points, starts: Ints, ends: Ints, entries: Ints, lexicon: Le
 
 
 @step
-def _equal(points: Points, start: int, pool: Points, first: int, length: int) -> bool:
-    index = 0
-    while index < length and points[np.uint64(start + index)] == pool[np.uint64(first + index)]:
+def _spells(lexicon: Lexicon, entry: int, points: Points, start: int, length: int) -> bool:
+    first, index = lexicon.offsets[entry], 0
+    if lexicon.offsets[entry + 1] - first != length:
+        return False
+    while index < length and points[np.uint64(start + index)] == lexicon.pool[np.uint64(first + index)]:
         index += 1
     return index == length
 
@@ -112,6 +151,8 @@ def _merge_runs(lexicon: Lexicon, order: Ints, merged: Ints, width: int) -> None
     for start in range(0, len(order), 2 * width):
         middle, stop = min(start + width, len(order)), min(start + 2 * width, len(order))
         left, right = start, middle
+        if middle < stop and _precedes(lexicon, order[middle - 1], order[middle]):
+            right = stop
         for place in range(start, stop):
             if right == stop or (left < middle and _precedes(lexicon, order[left], order[right])):
                 merged[place] = order[left]
@@ -123,7 +164,7 @@ def _merge_runs(lexicon: Lexicon, order: Ints, merged: Ints, width: int) -> None
 
 @step
 def _precedes(lexicon: Lexicon, one: int, other: int) -> bool:
-    pool, offsets, _ = lexicon
+    pool, offsets = lexicon.pool, lexicon.offsets
     here, here_end, there, there_end = offsets[one], offsets[one + 1], offsets[other], offsets[other + 1]
     while here < here_end and there < there_end and pool[here] == pool[there]:
         here += 1

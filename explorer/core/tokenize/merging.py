@@ -84,8 +84,13 @@ def learn_merges(
             advance(at + 1, _tied_pair(trainer, labels, choice))
     steps = advance(limit)
     firsts = np.flatnonzero(trainer.removed == NEVER)
-    ids, bounds = trainer.cells[firsts[:-1], _SYMBOL], np.searchsorted(firsts, pieces.offsets).astype(np.int32)
-    return Learned(labels, trainer.merges[:steps], trainer.rankings[: steps + 1], trainer.removed, ids, bounds)
+    ids, bounds = (
+        trainer.cells[firsts[:-1], _SYMBOL],
+        np.searchsorted(firsts, pieces.offsets).astype(np.int32),
+    )
+    return Learned(
+        labels, trainer.merges[:steps], trainer.rankings[: steps + 1], trainer.removed, ids, bounds
+    )
 
 
 def _prepare(pieces: Lexicon, weights: Ints, alphabet: Ints, limit: int) -> _Trainer:

@@ -25,7 +25,7 @@ class Pieces:
     weights: Ints
 
     def spread(self, ids: Ints, bounds: Ints, lengths: Ints) -> Tokens:
-        """The text's tokens, if entry e is cut into `ids[bounds[e]:bounds[e + 1]]`, each `lengths[id]` long."""
+        """The text's tokens, if entry e is cut into `ids[bounds[e]:bounds[e + 1]]`. `lengths` go by id."""
         total = int(np.diff(bounds).astype(np.int64) @ self.weights)
         require_within_limit(total)
         spans = Spans(np.empty(total, np.int32), np.empty(total, np.int32), np.zeros_like(self.spans.bounds))

@@ -55,7 +55,9 @@ def _pair_quotes(ids: Ints, labels: Sequence[str], role: Ints) -> None:
     places = np.flatnonzero(role == Role.QUOTE)
     paragraphs = np.searchsorted(np.flatnonzero(breaks[1:] & breaks[:-1]), places)
     opened: set[tuple[int, int]] = set()
-    for place, quote, paragraph in zip(places.tolist(), ids[places].tolist(), paragraphs.tolist(), strict=True):
+    for place, quote, paragraph in zip(
+        places.tolist(), ids[places].tolist(), paragraphs.tolist(), strict=True
+    ):
         starts_line = place == 0 or breaks[place - 1]
         possessive = not starts_line and labels[quote] == "'" and labels[ids[place - 1]].endswith("s")
         if starts_line or not (possessive or (quote, paragraph) in opened):

@@ -1,0 +1,80 @@
+import pytest
+import tokenizers
+from tokenizers import decoders, models, normalizers, pre_tokenizers
+
+from explorer.core.errors import InputError
+from explorer.core.settings import Settings
+from explorer.core.tokenize.base import UNKNOWN
+from explorer.core.tokenize.export import save_tokenizer_json
+from explorer.core.tokenize.pretrained import load_pretrained
+from explorer.core.tokenize.training import train_tokenizer
+
+
+def numbered(names):
+    return {name: token for token, name in enumerate(names)}
+
+
+def byte_level():
+    alphabet = [chr(point) for point in [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x144)]]
+    merges = [("h", "i"), ("Ġ", "hi"), ("ä", "¸")]
+    model = models.BPE(numbered(alphabet + ["".join(pair) for pair in merges]), merges, byte_level=True)
+    source = tokenizers.Tokenizer(model)
+    source.decoder = decoders.ByteLevel()
+    return source
+
+
+def word_piece():
+    source = tokenizers.Tokenizer(models.WordPiece(numbered(["[UNK]", "cafe", "##s", "!", "a"])))
+    source.normalizer, source.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
+    source.decoder, source.truncation = decoders.WordPiece(), tokenizers.Truncation(max_length=2)
+    return source
+
+
+@pytest.fixture
+def trained(tmp_path):
+    def train(source, text, **settings):
+        source.save(tmp_path / "tokenizer.json")
+        tokenizer, tokens = train_tokenizer(text, Settings(pretrained=str(tmp_path), **settings))
+        labels = [None if token == UNKNOWN else tokenizer.labels[token] for token in tokens.ids]
+        spans = [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
+        return tokenizer, tokens, list(zip(labels, spans, strict=True))
+
+    return train
+
+
+def test_byte_tokens_are_readable_and_share_the_character_that_they_split(trained):
+    tokenizer, tokens, shown = trained(byte_level(), "hi hi中\n")
+    assert shown == [("hi", "hi"), (" hi", " hi"), ("⟨E4⟩⟨B8⟩", "中"), ("⟨AD⟩", "中"), ("\n", "\n")]
+    assert tokenizer.pieces(tokens.ids) == ["hi", " hi", "", "中", "\n"]
+
+
+def test_spans_survive_normalizing_unknown_words_and_units(trained):
+    _, tokens, shown = trained(word_piece(), "Cafés  zz 😀!\n\nA yy", units="line")
+    assert shown == [
+        ("cafe", "Café"),
+        ("##s", "s"),
+        (None, "zz"),
+        (None, "😀"),
+        ("!", "!"),
+        ("a", "A"),
+        (None, "yy"),
+    ]
+    assert tokens.bounds.tolist() == [0, 5, 7]
+
+
+def test_a_pretrained_tokenizer_is_exported_with_its_lowercasing(trained, tmp_path):
+    tokenizer, tokens, _ = trained(byte_level(), "HI Hi", lowercase=True)
+    save_tokenizer_json(tokenizer, tmp_path / "again.json")
+    assert tokenizer.decode(tokens.ids) == "hi hi"
+    assert load_pretrained(str(tmp_path / "again.json")).encode("HI Hi").ids.tolist() == tokens.ids.tolist()
+
+
+def test_a_missing_a_broken_and_an_unreachable_tokenizer_each_say_what_to_do(tmp_path):
+    (tmp_path / "broken.json").write_text("{}")
+    for name, message in [
+        (tmp_path / "missing.json", "Cannot read"),
+        (tmp_path / "broken.json", "not a tokenizer.json"),
+        ("example/not-downloaded", "Offline, give the path"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            load_pretrained(str(name))
