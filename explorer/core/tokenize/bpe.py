@@ -78,6 +78,11 @@ def _merged(ids: Ints, bounds: Ints, token: int, left: int, right: int) -> tuple
     return np.delete(ids, places + 1), bounds - np.searchsorted(places, bounds).astype(np.int32)
 
 
+def as_bpe(settings: Settings) -> Settings:
+    """These settings if they name a BPE tokenizer, or else the same with BPE across spaces."""
+    return settings if settings.tokenizer in SPLITTERS else settings.but(tokenizer=TokenizerKind.BPE)
+
+
 def learn_bpe(text: str, settings: Settings) -> tuple[Pieces, Learned]:
     pieces = cut_pieces(text, SPLITTERS[settings.tokenizer], settings.units, settings.lowercase)
     if len(pieces.lexicon.pool) > MAX_TOKENS:

@@ -74,6 +74,11 @@ class History:
             return Stop.NO_PAIRS
         return Stop.TOO_RARE if waiting[0].frequency < self.settings.min_frequency else Stop.LIMIT
 
+    @property
+    def workable_frequency(self) -> int:
+        """A minimum frequency at which a training that stopped at rare pairs would go on."""
+        return min(2, self.ranking(len(self))[0].frequency)
+
     def explain_stop(self) -> str:
         if self.stop is Stop.NO_PAIRS:
             return "Training stops because no two tokens are left side by side."

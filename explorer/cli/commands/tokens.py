@@ -1,0 +1,39 @@
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from explorer.cli.options import COUNTING, TOKENIZING, JsonFlag, Options, TextArgument, with_options
+from explorer.cli.output import print_json, print_line, print_table
+from explorer.core.display import counted, shortened, visible
+from explorer.core.text.sources import read_text
+from explorer.core.tokenize.training import train_tokenizer
+from explorer.core.vocabulary import Vocabulary
+
+
+@with_options(TOKENIZING | {"min_count": COUNTING["min_count"]})
+def run(
+    source: TextArgument,
+    options: Options,
+    rows: Annotated[int, typer.Option(min=1, help="How many tokens to print. JSON has them all.")] = 50,
+    as_json: JsonFlag = False,
+) -> None:
+    """Cut a text into tokens, without markers."""
+    text = read_text(source)
+    settings = options.settings(text.defaults)
+    tokenizer, tokens = train_tokenizer(text.content, settings)
+    vocabulary = Vocabulary.build(tokenizer.labels, tokens.ids, settings)
+    ids = vocabulary.read(tokens.ids)
+    labels = {token: vocabulary.label(token) for token in np.flatnonzero(np.bincount(ids)).tolist()}
+    if as_json:
+        listed = ids.tolist()
+        print_json({"tokens": [labels[token] for token in listed], "ids": listed, "types": len(labels)})
+        return
+    print_line(f"{counted(len(ids), 'token')} of {counted(len(labels), 'type')}:\n")
+    shown = zip(ids[:rows].tolist(), tokens.starts[:rows].tolist(), strict=True)
+    print_table(
+        ["Token", "Id", "Offset"],
+        [[visible(shortened(labels[token])), str(token), f"{start:,}"] for token, start in shown],
+    )
+    if len(ids) > rows:
+        print_line(f"… and {counted(len(ids) - rows, 'more token')}. --rows prints more, and --json all.")
