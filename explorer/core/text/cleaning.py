@@ -19,17 +19,17 @@ def clean(text: str) -> str:
 def clean_chunks(chunks: Iterable[str]) -> str:
     """`clean` for a text that arrives in parts, cut anywhere."""
     pieces = [_trim_lines(_normalize(piece)) for piece in _pieces(chunks)]
-    while pieces and not pieces[-1].strip():
-        pieces.pop()
-    if not pieces:
+    filled = [index for index, piece in enumerate(pieces) if piece and not piece.isspace()]
+    if not filled:
         return ""
-    last = pieces[-1]
-    end = last.find("\n", len(last.rstrip()))
-    pieces[-1] = (last if end < 0 else last[:end]).rstrip(" \t")
-    first = next(index for index, piece in enumerate(pieces) if piece.strip())
-    margin = len(pieces[first]) - len(pieces[first].lstrip())
-    indent = "".join([*pieces[:first], pieces[first][:margin]]).rpartition("\n")[2]
-    return "".join([indent, pieces[first][margin:], *pieces[first + 1 :]])
+    first, last = filled[0], filled[-1]
+    end = len(pieces[last].rstrip())
+    tail = "".join([pieces[last][end:], *pieces[last + 1 :]]).partition("\n")[0].rstrip(" \t")
+    pieces[last] = pieces[last][:end] + tail
+    start = len(pieces[first]) - len(pieces[first].lstrip())
+    indent = "".join([*pieces[:first], pieces[first][:start]]).rpartition("\n")[2]
+    pieces[first] = indent + pieces[first][start:]
+    return "".join(pieces[first : last + 1])
 
 
 def clean_typed(text: str) -> str:

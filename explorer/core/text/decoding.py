@@ -22,7 +22,9 @@ def decode(name: str, data: bytes) -> tuple[str, str]:
     if encoding := found["encoding"]:
         return _decoded(data, encoding, "replace"), encoding.replace("utf", "UTF").removesuffix("-SIG")
     if (found["mime_type"] or "").startswith("image/"):
-        raise InputError(f"{name} is an image, not text. Run text recognition (OCR) on it, and open the result.")
+        raise InputError(
+            f"{name} is an image, not text. Run text recognition (OCR) on it, and open the result."
+        )
     raise InputError(
         f"{name} is a binary file, not text. Open plain text, Markdown, HTML, Word, PDF or EPUB; "
         "if it is compressed, unpack it first."

@@ -58,7 +58,9 @@ def epub_text(name: str, archive: ZipFile) -> str:
     from explorer.core.text.markup import html_text
 
     def listed(member: str, tag: str) -> list[dict[str, str]]:
-        return [found.attrib for found in ElementTree.fromstring(archive.read(member)).iterfind(f".//{{*}}{tag}")]
+        return [
+            found.attrib for found in ElementTree.fromstring(archive.read(member)).iterfind(f".//{{*}}{tag}")
+        ]
 
     package = listed("META-INF/container.xml", "rootfile")[0]["full-path"]
     files = {item["id"]: unquote(item["href"]) for item in listed(package, "item")}

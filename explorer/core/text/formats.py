@@ -66,7 +66,9 @@ def text_files(paths: Iterable[str]) -> list[str]:
     """Those of a folder's or an archive's files that hold text, with chapter 2 before chapter 10."""
 
     def wanted(path: PurePath) -> bool:
-        return path.suffix.lower() in SUFFIXES and not any(part.startswith((".", "~$")) for part in path.parts)
+        return path.suffix.lower() in SUFFIXES and not any(
+            part.startswith((".", "~$")) for part in path.parts
+        )
 
     def order(path: str) -> tuple[str, str]:
         return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.casefold()), path
@@ -117,9 +119,19 @@ def _unpack(name: str, data: bytes, kind: str) -> Original:
             if kind == "Word" or any(member.startswith("word/") for member in members):
                 return _one(name, word_text(data), "Read the body of a Word file, without notes and headers.")
             if "mimetype" in members or "[Content_Types].xml" in members:
-                raise InputError(f"{name} is a kind of office document that cannot be read here. {_SAVE_AGAIN}")
+                raise InputError(
+                    f"{name} is a kind of office document that cannot be read here. {_SAVE_AGAIN}"
+                )
             if not (wanted := text_files(members)):
                 raise no_text_files(name)
             return combine(extract(member, archive.read(member)) for member in wanted)
-    except (BadZipFile, zlib.error, EOFError, LookupError, NotImplementedError, SyntaxError, ValueError) as error:
+    except (
+        BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        NotImplementedError,
+        SyntaxError,
+        ValueError,
+    ) as error:
         raise damaged(name, kind) from error

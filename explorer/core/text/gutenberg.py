@@ -7,7 +7,9 @@ _HEADER_END = re.compile(
     r"^ *(\*\*\* ?START OF TH(E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*|\*END\*? ?THE SMALL PRINT).*\s*\n",
     re.IGNORECASE | re.MULTILINE,
 )
-_LICENCE_START = re.compile(r"^ *(\*\*\* ?)?END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE | re.MULTILINE)
+_LICENCE_START = re.compile(
+    r"^ *(\*\*\* ?)?END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE | re.MULTILINE
+)
 
 
 def book_span(text: str) -> tuple[int, int]:

@@ -16,7 +16,14 @@ from explorer.core.files import replacing
 from explorer.core.settings import Settings
 from explorer.core.text.catalogue import find_book
 from explorer.core.text.cleaning import clean
-from explorer.core.text.formats import combine, extract, no_text_files, require_size, require_words, text_files
+from explorer.core.text.formats import (
+    combine,
+    extract,
+    no_text_files,
+    require_size,
+    require_words,
+    text_files,
+)
 from explorer.core.text.gutenberg import book_span
 from explorer.core.text.samples import HOMEWORK, read_sample
 from explorer.core.text.text import Original, Reading, Text

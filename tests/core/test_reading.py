@@ -1,0 +1,252 @@
+import io
+import os
+import subprocess
+import sys
+import zipfile
+
+import docx
+import pytest
+
+from explorer.core.errors import InputError
+from explorer.core.settings import Settings
+from explorer.core.text import formats
+from explorer.core.text.samples import PROSE, SAMPLES
+from explorer.core.text.sources import has_licence, read_text, read_texts, reread, text_from
+from explorer.core.text.text import Reading
+
+CAFE = "“Déjà vu,” said Zoë — a naïve café owner.\n\nThe crème brûlée wasn’t ready."
+RUSSIAN = "Утром шёл дождь, и мы долго сидели дома у окна, ожидая, когда выйдет солнце."
+JAPANESE = "今朝は雨が降っていたので、私たちは家の中で本を読みながら晴れるのを待ちました。"
+CHINESE = "今天早上一直在下雨，我们只好坐在家里看书，等着太阳出来以后再去公园散步。"
+LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>/ID[(a)(a)]" % (b"o" * 32, b"u" * 32)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, data):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return read_text(tmp_path / name)
+
+    return read
+
+
+def pdf(drawing, trailer=b""):
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 300]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        b"<</Length %d>>stream\n%s\nendstream" % (len(drawing), drawing),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer\n<</Root 1 0 R" + trailer + b">>\n%%EOF"
+
+
+def archive(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, content in members.items():
+            packed.writestr(name, content)
+    return stream.getvalue()
+
+
+def epub(**more):
+    return archive(
+        {
+            "META-INF/container.xml": '<c xmlns="urn:c"><rootfile full-path="in/book.opf"/></c>',
+            "in/book.opf": '<p xmlns="u:p"><item id="a" href="a%20a.xhtml"/><item id="b" href="../b.xhtml"/>'
+            '<itemref idref="b"/><itemref idref="a"/></p>',
+            "in/a a.xhtml": "<html><head><title/></head><body><p>Zoë left.</p></body></html>",
+            "b.xhtml": '<?xml version="1.0" encoding="utf-8"?><html><body><p>Zoë came.</p></body></html>',
+        }
+        | {f"META-INF/{name}.xml": content for name, content in more.items()}
+    )
+
+
+def word():
+    document = docx.Document()
+    paragraph = document.add_paragraph("I am ")
+    inserted = docx.oxml.OxmlElement("w:ins")
+    inserted.append(paragraph.add_run("Zoë")._r)
+    paragraph._p.append(inserted)
+    document.add_table(1, 1).cell(0, 0).text = "in a table"
+    document.add_paragraph("two\nlines")
+    stream = io.BytesIO()
+    document.save(stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(CAFE, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")]
+    + [(RUSSIAN, "cp1251"), (RUSSIAN, "koi8-r"), (CHINESE, "gb18030")]
+    + [(JAPANESE, "shift-jis"), (JAPANESE, "iso-2022-jp")],
+)
+def test_a_text_reads_the_same_in_any_encoding(read, text, encoding):
+    assert read("a.txt", text.replace("\n", " \r\n").encode(encoding)).content == text
+
+
+def test_the_encoding_is_named_and_a_late_curly_quote_decides_it(read):
+    text = read("a.txt", ("plain words\n" * 30_000 + "it’s").encode("cp1252"))
+    assert text.content.endswith("it’s")
+    assert text.notes == ("Read as Windows-1252.",)
+
+
+def test_a_page_gives_what_a_browser_shows(read):
+    page = """<!DOCTYPE html><title>Tab</title><style>p {}</style><nav>Home</nav><div>Advert</div>
+        <main><h1>Caf&eacute;</h1> <p><b>O</b>nce   upon\n <i>a</i> time<br>there<!-- no --> was
+        <script>x()</script><span hidden>not</span></p><ul><li>one<li>two</ul><pre>\na\n  b\n</pre>
+        <table><tr><td>c<td>d</table></main>"""
+    assert read("page", page).content == "Café\n\nOnce upon a time\nthere was\n\none\ntwo\n\na\n  b\n\nc d"
+
+
+def test_markup_in_a_plain_text_stays(read):
+    assert read("a.txt", "<html> <b>&amp; *a*").content == "<html> <b>&amp; *a*"
+
+
+def test_markdown_loses_its_markup_and_keeps_its_lines(read):
+    text = read("a.md", "# Title\n\n*One* [link](x.html)\n<s> two </s>\n\n- item")
+    assert text.content == "Title\n\nOne link\n<s> two </s>\n\nitem"
+
+
+def test_word_gives_paragraphs_tables_and_tracked_insertions(read):
+    assert read("a.docx", word()).content == "I am Zoë\nin a table\ntwo\nlines"
+
+
+def test_pdf_gives_its_text_layer(read):
+    drawing = b"BT /F 12 Tf 20 200 Td (I am Sam) Tj 0 -14 Td (Sam I am) Tj ET"
+    assert read("a.pdf", pdf(drawing)).content == "I am Sam\nSam I am"
+
+
+def test_epub_gives_its_chapters_in_reading_order(read):
+    assert read("a.epub", epub()).content == "Zoë came.\n\nZoë left."
+
+
+BAD_FILES = {
+    "empty.txt": (b"", "is empty"),
+    "blank.txt": (b" \r\n\t", "is empty"),
+    "blank.html": (b"<script>x()</script>", "is empty"),
+    "photo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "is an image"),
+    "program": (bytes(range(256)) * 4, "binary"),
+    "scan.pdf": (pdf(b"0 0 100 100 re f"), "no text layer.*OCR"),
+    "locked.pdf": (pdf(b"", LOCK), "password"),
+    "cut.pdf": (b"%PDF-1.4 and no more", "damaged PDF"),
+    "cut.docx": (archive({"word/document.xml": "<w"})[:60], "damaged Word"),
+    "hollow.docx": (archive({"word/document.xml": "<w"}), "damaged Word"),
+    "old.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as .docx"),
+    "notes.rtf": (b"{\\rtf1 hello}", "Rich Text"),
+    "notes.odt": (archive({"mimetype": "application/vnd.oasis.opendocument.text"}), "Save it as .docx"),
+    "sold.epub": (epub(encryption='<e><CipherReference URI="b.xhtml"/></e>'), "DRM"),
+    "cut.epub": (epub(container="<c/>"), "damaged EPUB"),
+    "photos.zip": (archive({"a.png": "x"}), "no text files"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_refused_by_name_and_cause(read, name):
+    data, cause = BAD_FILES[name]
+    with pytest.raises(InputError, match=f"{name} .*{cause}"):
+        read(name, data)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("no/such.txt", "no file"),
+        ("", "empty"),
+        ("x" * 5000, "Cannot read|no file"),
+        ("sample:x", "one of poem"),
+    ],
+    ids=["missing", "unnamed", "long", "sample"],
+)
+def test_a_bad_name_is_refused(source, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(source)
+
+
+def test_a_folder_joins_its_texts_in_natural_order_and_names_what_it_left_out(tmp_path):
+    (tmp_path / ".git").mkdir()
+    files = {"part 10.txt": "ten", "part 2.md": "*two*", ".git/a.txt": "no", "a.png": "no", "bad.docx": "no"}
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    text = read_text(tmp_path)
+    assert text.content == "two\n\nten"
+    assert "Joined 2 files" in text.notes[0]
+    assert any("Left out a file: bad.docx" in note for note in text.notes)
+    assert read_texts([tmp_path / "part 10.txt", tmp_path / "part 2.md"]).content == "ten\n\ntwo"
+
+
+def test_an_archive_reads_like_a_folder(read):
+    assert (
+        read("a.zip", archive({"b.txt": "two", "a.txt": "one", "__MACOSX/._a.txt": "\0"})).content
+        == "one\n\ntwo"
+    )
+
+
+def test_the_limit_holds_for_pipes_pastes_and_files_together(read, tmp_path, monkeypatch):
+    monkeypatch.setattr(formats, "MAX_BYTES", 10)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"a" * 11)))
+    assert read("a.txt", "a" * 10).content == read("b.txt", "a" * 10).content
+    for attempt in (lambda: read_text("-"), lambda: text_from("a", "a" * 11), lambda: read_text(tmp_path)):
+        with pytest.raises(InputError, match="limit"):
+            attempt()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The cap on memory is Linux's.")
+def test_200_megabytes_are_refused_with_50_to_spare(tmp_path):
+    with (tmp_path / "big.txt").open("wb") as file:
+        file.truncate(200_000_000)
+    with (
+        zipfile.ZipFile(tmp_path / "big.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed,
+        packed.open("word/document.xml", "w") as member,
+    ):
+        for _ in range(200):
+            member.write(bytes(1_000_000))
+    script = """if True:
+        import resource, sys
+        from explorer.core.errors import InputError
+        from explorer.core.text.sources import read_text
+        cap = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 50_000_000
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        for name in sys.argv[1:]:
+            try:
+                read_text(name)
+            except InputError as error:
+                print(error)"""
+    output = subprocess.check_output([sys.executable, "-c", script, *tmp_path.iterdir()], text=True)
+    assert output.count("larger than the limit of 100 MB") == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_name_that_is_not_unicode_can_still_be_shown(read):
+    assert read(os.fsdecode(b"caf\xe9 [1].txt"), "a").name == "caf\ufffd [1].txt"
+
+
+def test_gutenbergs_wrapping_goes_and_can_be_put_back(read):
+    whole = (
+        "Title: A Book\n\n*** START OF THE PROJECT GUTENBERG EBOOK A\nBOOK ***\n\n  The story.\n\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK A BOOK ***\nTerms."
+    )
+    text = read("a.txt", whole)
+    assert (text.content, has_licence(text)) == ("  The story.", True)
+    assert "Removed Project Gutenberg" in text.notes[-1]
+    restored = reread(text, Reading(keep_licence=True))
+    assert (restored.content, restored.notes) == (whole, ("Read as UTF-8.",))
+    assert reread(restored, Reading()).content == text.content
+    assert not has_licence(read("b.txt", "About Project Gutenberg."))
+
+
+def test_a_text_of_marked_lines_opens_as_homework():
+    assert text_from("a", "<s> a </s>\n<s> b </s>\n").defaults == Settings(
+        tokenizer="word", units="line", n=1
+    )
+    assert text_from("a", "a\nb").defaults == Settings()
+
+
+def test_every_sample_opens_with_its_settings_and_credit():
+    for sample in SAMPLES:
+        text = read_text(sample.source)
+        assert (text.name, text.defaults) == (sample.title, sample.defaults)
+        assert sample.credit in text.notes[0]
+    assert all(len(read_text(f"sample:{name}").content.split()) > 1800 for name in PROSE)
+    assert len(read_text("sample:python").content) > 300_000
