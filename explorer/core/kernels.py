@@ -8,10 +8,17 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.extending import is_jitted, register_jitable
 
 from explorer.core.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# In kernels, `int(x)` keeps the width of x, and each width of an argument would be compiled anew.
+wide = cast(Callable[[Any], int], np.int64)
+
+_formulas: set[object] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -20,7 +27,13 @@ def kernel(function: Function) -> Function:
     A kernel releases the GIL and allocates nothing: its caller hands it every array. That lets numba
     drop reference counting, which would otherwise dominate small functions over tuples of arrays.
     """
-    return _compiled(function)
+    folder = cache_folder() / "kernels" / _fingerprint(function.__module__)
+    shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        options = {"nogil": True, "cache": True, "no_cfunc_wrapper": True}
+        return cast(Function, numba.njit(function, error_model="numpy", _nrt=False, **options))
+    finally:
+        numba.config.CACHE_DIR = shared
 
 
 def step(function: Function) -> Function:
@@ -29,22 +42,10 @@ def step(function: Function) -> Function:
     return cast(Function, numba.njit(function, error_model="numpy", _nrt=False, **options))
 
 
-def interpreted(function: Function) -> Function:
-    """The Python function behind a kernel, which also works on exact fractions."""
-    return cast(Function, getattr(function, "py_func", function))
-
-
-def _compiled(function: Function) -> Function:
-    shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_folder(function.__module__))
-    try:
-        options = {"nogil": True, "cache": True, "no_cfunc_wrapper": True}
-        return cast(Function, numba.njit(function, error_model="numpy", _nrt=False, **options))
-    finally:
-        numba.config.CACHE_DIR = shared
-
-
-def _folder(module: str) -> Path:
-    return cache_folder() / "kernels" / _fingerprint(module)
+def formula(function: Function) -> Function:
+    """Arithmetic that kernels compile and that stays plain Python too, so it also takes exact fractions."""
+    _formulas.add(function)
+    return cast(Function, register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function))
 
 
 @cache
@@ -52,7 +53,8 @@ def _fingerprint(module: str) -> str:
     """A digest of a module and of all whose kernels it imports: numba itself watches only one file."""
     namespace = vars(sys.modules[module])
     digest = hashlib.sha256(Path(namespace["__file__"]).read_bytes() + bytes(bool(numba.config.BOUNDSCHECK)))
-    called = {value.__module__ for value in namespace.values() if numba.extending.is_jitted(value)}
+    functions = [value for value in namespace.values() if callable(value)]
+    called = {value.__module__ for value in functions if is_jitted(value) or value in _formulas}
     for other in sorted(called - {module}):
         digest.update(_fingerprint(other).encode())
     return digest.hexdigest()[:16]

@@ -1,0 +1,71 @@
+"""The `markov-explorer` command: find the subcommand, run it, and turn problems into short messages."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module, metadata
+from typing import Annotated, NoReturn
+
+import typer
+
+from explorer.cli.output import showing_progress
+from explorer.core.errors import InputError, SettingError
+
+# Each is a module of `commands` with a function `run`. Only the one that is called gets imported.
+COMMANDS = (
+    "open",
+    "tokens",
+    "merges",
+    "table",
+    "score",
+    "perplexity",
+)
+_OWN_OPTIONS = ("--help", "-h", "--version")
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or arguments[0] not in COMMANDS + _OWN_OPTIONS:
+        arguments.insert(0, "open")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_overview)
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
+        app.command(name)(import_module(f"explorer.cli.commands.{name}").run)
+    try:
+        with showing_progress(arguments[0] != "open"):
+            app(arguments, prog_name="markov-explorer")
+    except InputError as error:
+        _fail(str(error), 2 if isinstance(error, SettingError) else 1)
+    except MemoryError:
+        _fail("There is not enough memory for this. Try a shorter text or a smaller n.", 1)
+    sys.exit(0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    typer.echo(f"Error: {message}", err=True)
+    sys.exit(status)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"markov-explorer {metadata.version('markov-explorer')}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Explore n-gram language models. Without a command, the window opens.
+
+    TEXT is a path, an http(s) address, - for standard input, or sample:NAME.
+    """

@@ -1,0 +1,139 @@
+"""The options that commands share, and how they become `Settings`."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from explorer.core.errors import SettingError
+from explorer.core.limits import MAX_N
+from explorer.core.settings import Settings, require_whole
+from explorer.core.smoothing import METHODS, method_named
+
+Command = Callable[..., None]
+
+TextArgument = Annotated[
+    str,
+    typer.Argument(metavar="TEXT", help="A path, an http(s) address, - for standard input, or sample:NAME."),
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+
+
+def _option(kind: type, flag: str, about: str, metavar: str | None = None) -> Any:
+    return Annotated[kind | None, typer.Option(flag, help=about, metavar=metavar, show_default=False)]
+
+
+def _switch(name: str, about: str) -> Any:
+    return _option(bool, f"--{name}/--no-{name}", about)
+
+
+_DEFAULT = Settings()
+_METHOD_NAMES = ", ".join(METHODS)
+
+TOKENIZING = {
+    "tokenizer": _option(str, "--tokenizer", "char, word, word-punct (default), bpe or bpe-words.", "NAME"),
+    "pretrained": _option(str, "--pretrained", "A tokenizer.json, or a Hugging Face model name.", "SOURCE"),
+    "min_frequency": _option(
+        int, "--min-frequency", f"BPE stops below this count ({_DEFAULT.min_frequency})."
+    ),
+    "merges": _option(int, "--merges", f"BPE stops after this many merges ({_DEFAULT.merges})."),
+    "lowercase": _switch("lowercase", "Read everything in lower case."),
+    "units": _option(
+        str, "--units", "What gets <s> and </s>: none (default), line, sentence, paragraph.", "NAME"
+    ),
+}
+COUNTING = TOKENIZING | {
+    "min_count": _option(int, "--min-count", "Tokens seen fewer times become <unk> (1)."),
+    "closed": _switch("closed", "Leave <unk> out of the vocabulary."),
+    "count_start": _switch("count-start", "Count <s> as a token of the vocabulary."),
+}
+_PARAMETERS = {
+    "k": _option(float, "--k", f"What add-k adds ({_DEFAULT.k})."),
+    "discount": _option(float, "--discount", f"D of absolute and kneser-ney ({_DEFAULT.discount})."),
+    "alpha": _option(float, "--alpha", f"α of stupid-backoff ({_DEFAULT.alpha})."),
+    "lambdas": _option(
+        str, "--lambdas", "Interpolation weights, longest context first: 0.5,0.3,0.2.", "LIST"
+    ),
+}
+MODEL = COUNTING | {
+    "n": _option(int, "-n", f"The context length; 2 is a trigram model ({_DEFAULT.n})."),
+    "smoothing": _option(str, "--smoothing", f"One of {_METHOD_NAMES}.", "NAME"),
+    **_PARAMETERS,
+}
+SWEEP = COUNTING | {
+    "lengths": _option(str, "-n", "Context lengths: 0..8 (default) or 1,2,4.", "RANGE"),
+    "methods": _option(str, "--smoothing", f"A comma list of {_METHOD_NAMES}.", "NAMES"),
+    **_PARAMETERS,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The shared options that were given. All else comes from the defaults of the text or the command."""
+
+    given: dict[str, Any]
+
+    def settings(self, defaults: Settings) -> Settings:
+        changes = {name: value for name, value in self.given.items() if name not in ("lengths", "methods")}
+        if "lambdas" in changes:
+            changes["lambdas"] = numbers(changes["lambdas"], "--lambdas")
+        settings = defaults.but(**changes)
+        method_named(settings.smoothing)
+        return settings
+
+    def sweep(self, defaults: Settings, methods: Sequence[str]) -> list[Settings]:
+        """The models of a sweep, by method and then by n."""
+        names = self.given["methods"].split(",") if "methods" in self.given else methods
+        lengths = _lengths(self.given.get("lengths", "0..8"))
+        return [
+            self.settings(defaults.but(smoothing=name, n=n))
+            for name in dict.fromkeys(name.strip() for name in names)
+            for n in lengths
+        ]
+
+
+def with_options(shared: dict[str, Any]) -> Callable[[Command], Command]:
+    """Give a command these shared options. It receives them as its parameter `options`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**values: Any) -> None:
+            given = {name: value for name in shared if (value := values.pop(name)) is not None}
+            command(options=Options(given), **values)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        added = [
+            inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in shared.items()
+        ]
+        run.__dict__["__signature__"] = inspect.Signature(own + added)
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
+        return run
+
+    return decorate
+
+
+def numbers(written: str, flag: str) -> tuple[float, ...]:
+    try:
+        return tuple(float(part) for part in written.split(","))
+    except ValueError:
+        raise SettingError(f"{flag} takes numbers with commas between them, not “{written}”.") from None
+
+
+def _lengths(written: str) -> list[int]:
+    lengths: set[int] = set()
+    for part in written.split(","):
+        first, dots, last = part.partition("..")
+        try:
+            low, high = int(first), int(last if dots else first)
+        except ValueError:
+            raise SettingError(
+                f"-n takes a range such as 0..8 or a list such as 1,2,4, not “{written}”."
+            ) from None
+        require_whole("The context length n", low, 0, MAX_N)
+        require_whole("The end of the range of n", high, low, MAX_N)
+        lengths.update(range(low, high + 1))
+    return sorted(lengths)

@@ -1,0 +1,70 @@
+"""Results as strict JSON for scripts, or as plain tables for people."""
+
+import json
+import math
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from explorer.core.progress import watching
+
+_ERASE_LINE = "\r\x1b[K"
+
+
+def print_json(value: Any) -> None:
+    """An infinite or undefined number becomes null."""
+    print_line(json.dumps(_strict(value), ensure_ascii=False, allow_nan=False))
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [item if type(item) in (int, str) else _strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_line(line: str = "") -> None:
+    _erase_progress()
+    print(line)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+    """The first `left` columns are text, and the others numbers. Cells are printed just as they are."""
+    from rich.cells import cell_len
+
+    table = [headings, *rows]
+    widths = [max(cell_len(row[column]) for row in table) for column in range(len(headings))]
+    table.insert(1, ["─" * width for width in widths])
+    lines = []
+    for row in table:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [cell + gaps[at] if at < left else gaps[at] + cell for at, cell in enumerate(row)]
+        lines.append("  ".join(cells).rstrip())
+    print_line("\n".join(lines))
+
+
+@contextmanager
+def showing_progress(wanted: bool) -> Iterator[None]:
+    """On a terminal, work that lasts more than a moment reports on one line of standard error."""
+    due = time.monotonic() + 0.5
+
+    def show(stage: str, fraction: float | None) -> None:
+        nonlocal due
+        if wanted and time.monotonic() > due and sys.stderr.isatty():
+            due = time.monotonic() + 0.1
+            share = "" if fraction is None else f" {fraction:.0%}"
+            print(f"{_ERASE_LINE}{stage}…{share}", end="", file=sys.stderr, flush=True)
+
+    try:
+        with watching(show):
+            yield
+    finally:
+        _erase_progress()
+
+
+def _erase_progress() -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print(_ERASE_LINE, end="", file=sys.stderr, flush=True)

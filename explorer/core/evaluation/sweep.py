@@ -1,0 +1,79 @@
+"""Perplexity for many models from one walk over a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.corpus import Corpus, Passage
+from explorer.core.counts.walk import READ
+from explorer.core.errors import InputError
+from explorer.core.model import perplexity
+from explorer.core.settings import Settings
+from explorer.core.smoothing.schemes import pack_schemes
+from explorer.core.smoothing.scoring import chunk_size, score_positions
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One model on one text. `bits` is −Σ log₂ P over all tokens, and `known_bits` over all but <unk>."""
+
+    settings: Settings
+    tokens: int
+    unknown: int
+    zeros: int
+    known_zeros: int
+    bits: float
+    known_bits: float
+    spelling_bits: int
+    """What it costs to spell out the tokens read as <unk>."""
+    characters: int
+
+    @property
+    def perplexity(self) -> float:
+        return perplexity(self.bits, self.tokens)
+
+    @property
+    def perplexity_known(self) -> float:
+        return perplexity(self.known_bits, self.tokens - self.unknown)
+
+    @property
+    def bits_per_character(self) -> float:
+        return (self.bits + self.spelling_bits) / self.characters
+
+
+def evaluate(corpus: Corpus, passage: Passage, models: Sequence[Settings]) -> list[Evaluation]:
+    """Score every token of `passage` except <s> under each of `models`, which share the corpus."""
+    if not len(passage.tokens):
+        raise InputError("The text to score has no tokens. Choose one with some words in it.")
+    vocabulary = corpus.vocabulary
+    schemes = pack_schemes(corpus.index, vocabulary.members, models)
+    depth = max(settings.n for settings in models)
+    # One row for the known tokens, and one for the unknown.
+    bits, zeros = np.zeros((2, len(models))), np.zeros((2, len(models)), np.int64)
+    for positions in corpus.index.walk(passage.sequence, depth, chunk_size(schemes), "Scoring"):
+        logs = score_positions(schemes, positions)
+        tokens = positions[:, READ]
+        for row, chosen in enumerate((tokens <= vocabulary.end, tokens == vocabulary.unknown)):
+            part = logs.compress(chosen, axis=1)
+            bits[row] -= part.sum(axis=1)
+            zeros[row] += np.count_nonzero(part == -np.inf, axis=1)
+
+    unknown = np.flatnonzero(passage.sequence == vocabulary.unknown).astype(np.int32)
+    spans = zip(*passage.spans(unknown), strict=True)
+    spelling = sum(8 * (len(passage.content[start:end].encode()) + 1) for start, end in spans)
+    scored = int(np.count_nonzero(passage.sequence != vocabulary.start))
+    return [
+        Evaluation(
+            settings,
+            scored,
+            len(unknown),
+            int(zeros[:, column].sum()),
+            int(zeros[0, column]),
+            float(bits[:, column].sum()),
+            float(bits[0, column]),
+            spelling,
+            len(passage.content),
+        )
+        for column, settings in enumerate(models)
+    ]

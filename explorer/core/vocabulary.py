@@ -1,0 +1,93 @@
+"""V: the tokens that a model can predict, and the markers that it adds to a tokenizer's."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.core.arrays import Flags, Ints
+from explorer.core.settings import Settings, Units
+from explorer.core.tokenize.base import UNKNOWN, Tokens
+
+MARKERS = END, UNK, START = "</s>", "<unk>", "<s>"
+
+_LIKE_A_MARKER = re.compile(r"\\*(?:</?s>|<unk>)")
+
+
+def escaped(label: str) -> str:
+    """A token of the text that is spelled like a marker gets a backslash before it."""
+    return "\\" + label if label.endswith(">") and _LIKE_A_MARKER.fullmatch(label) else label
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Ids are the tokenizer's, followed by the three markers. `members` marks those that belong to V."""
+
+    labels: Sequence[str]
+    members: Flags
+    has_units: bool
+
+    @classmethod
+    def build(cls, labels: Sequence[str], training_ids: Ints, settings: Settings) -> "Vocabulary":
+        has_units = settings.units is not Units.NONE
+        kept = np.ones(len(labels), np.bool_)
+        some_unknown = bool(training_ids.min(initial=0) == UNKNOWN)
+        if settings.min_count > 1:
+            counts = np.bincount(training_ids[training_ids != UNKNOWN], minlength=len(labels))
+            kept = counts >= settings.min_count
+            some_unknown |= bool(counts[~kept].any())
+        markers = [has_units, some_unknown or not settings.closed, has_units and settings.count_start]
+        return cls(labels, np.append(kept, markers), has_units)
+
+    @property
+    def end(self) -> int:
+        return len(self.labels)
+
+    @property
+    def unknown(self) -> int:
+        return len(self.labels) + 1
+
+    @property
+    def start(self) -> int:
+        return len(self.labels) + 2
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.members))
+
+    def label(self, token: int) -> str:
+        return escaped(self.labels[token]) if token < self.end else MARKERS[token - self.end]
+
+    def composition(self) -> str:
+        """What V consists of: "7 tokens + </s> + <unk>"."""
+        own = int(np.count_nonzero(self.members[: self.end]))
+        markers = [self.label(token) for token in (self.start, self.end, self.unknown) if self.members[token]]
+        return " + ".join([f"{own:,} token{'s' * (own != 1)}", *markers])
+
+    def read(self, ids: Ints) -> Ints:
+        """A tokenizer's ids as the model reads them: whatever is not in V becomes <unk>."""
+        if self.members[: self.end].all() and ids.min(initial=0) != UNKNOWN:
+            return ids
+        own = np.arange(self.end, dtype=np.int32)
+        # UNKNOWN is -1, and so picks the last entry.
+        return np.append(np.where(self.members[own], own, self.unknown), np.int32(self.unknown))[ids]
+
+    def sequence(self, tokens: Tokens) -> Ints:
+        """The tokens as the model reads them, with <s> and </s> around each unit."""
+        ids = self.read(tokens.ids)
+        if not self.has_units:
+            return ids
+        starts = unit_starts(tokens)
+        sequence = np.empty(starts[-1], np.int32)
+        inner = np.ones(starts[-1], np.bool_)
+        for places, marker in ((starts[:-1], self.start), (starts[1:] - 1, self.end)):
+            sequence[places], inner[places] = marker, False
+        sequence[inner] = ids
+        return sequence
+
+
+def unit_starts(tokens: Tokens) -> Ints:
+    """Where each unit's <s> stands in the sequence with markers, and last of all that sequence's length."""
+    return tokens.bounds + 2 * np.arange(len(tokens.bounds), dtype=np.int32)
