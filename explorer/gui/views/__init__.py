@@ -1,1 +1,38 @@
-"""One package for each view. Views never import each other."""
+"""The views, in the order of the pipeline. Each is imported when it is first shown."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    icon: str
+    summary: str
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    def load(self) -> Any:
+        """The view's class: `TableView` in `table/view.py`. Safe to call on a worker."""
+        return getattr(import_module(f"{__name__}.{self.name}.view"), f"{self.title}View")
+
+
+_ENTRIES = (
+    Entry("text", "text-long", "Read, search and edit the text"),
+    Entry("tokens", "puzzle-outline", "Watch the text being cut into tokens"),
+    Entry("table", "table-large", "See what follows a context, and why"),
+    Entry("generate", "dice-multiple-outline", "Watch the model write"),
+    Entry("perplexity", "chart-line", "Measure how well it predicts new text"),
+    Entry("memorization", "content-copy", "Find what it copies"),
+    Entry("classify", "scale-balance", "Tell texts apart"),
+    Entry("storage", "database-outline", "Keep the model small"),
+)
+VIEWS = {
+    entry.name: entry
+    for entry in _ENTRIES
+    if Path(__file__).with_name(entry.name).joinpath("view.py").exists()
+}

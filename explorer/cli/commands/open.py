@@ -1,0 +1,40 @@
+"""The window. No other command imports Qt."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli.options import MODEL, Options, with_options
+from explorer.core.text.samples import DEFAULT
+from explorer.core.text.sources import read_text
+from explorer.core.text.text import Text
+from explorer.gui.display import require_display
+from explorer.gui.views import VIEWS
+
+
+@with_options(MODEL)
+def run(
+    options: Options,
+    source: Annotated[
+        str | None, typer.Argument(metavar="TEXT", help="A path, an http(s) address, - or sample:NAME.")
+    ] = None,
+    view: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(VIEWS)}.")] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Save a picture of the view, and exit.")
+    ] = None,
+) -> None:
+    """Open the window."""
+    if screenshot:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    require_display()
+    # Only now, since Qt cannot even be imported without the libraries that were just checked.
+    from explorer.gui import app
+
+    def read() -> Text:
+        text = read_text(source or DEFAULT)
+        return replace(text, defaults=options.settings(text.defaults))
+
+    app.run(read, view, screenshot)

@@ -1,0 +1,52 @@
+"""The list of views, with the window's own menus below it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QButtonGroup, QFrame, QVBoxLayout
+
+from explorer.gui.theme import theme
+from explorer.gui.views import VIEWS
+from explorer.gui.widgets.controls import Button
+from explorer.gui.workspace import Workspace
+
+
+class Sidebar(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self._workspace = workspace
+        self.buttons: dict[str, Button] = {}
+        self._layout, group = QVBoxLayout(self), QButtonGroup(self)
+        self._layout.setContentsMargins(8, 12, 8, 8)
+        self._layout.setSpacing(2)
+        for place, entry in enumerate(VIEWS.values(), 1):
+            button = self.add(
+                entry.title, entry.icon, f"{entry.title}: {entry.summary.lower()} (Ctrl+{place})"
+            )
+            button.setCheckable(True)
+            button.toggled.connect(partial(self._choose, entry.name))
+            group.addButton(button)
+        self._layout.addStretch(1)
+        workspace.view_changed.connect(self._follow)
+        theme.changed.connect(self._restyle)
+        self._follow()
+
+    def add(self, title: str, icon: str, tip: str) -> Button:
+        button = self.buttons[title] = Button(title, icon=icon, role="navigation", tip=tip)
+        self._layout.addWidget(button)
+        self._restyle()
+        return button
+
+    def _choose(self, name: str, checked: bool) -> None:
+        if checked:
+            self._workspace.show_view(name)
+
+    def _follow(self) -> None:
+        self.buttons[VIEWS[self._workspace.view].title].setChecked(True)
+
+    def _restyle(self) -> None:
+        """In large type only the icons stay, to leave the room to the view."""
+        narrow = theme.presenting or theme.scale > 1.3
+        for title, button in self.buttons.items():
+            button.setText("" if narrow else f"  {title}")
+        self.setFixedWidth(theme.px(46 if narrow else 150) + 17)

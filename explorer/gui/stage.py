@@ -1,0 +1,70 @@
+"""Where the current view stands. Until it and its model exist, a placard says what is being prepared."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QStackedWidget
+
+from explorer.core import progress
+from explorer.gui.view import View
+from explorer.gui.views import VIEWS
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import column
+from explorer.gui.workspace import Workspace
+
+
+def _load(name: str) -> Any:
+    progress.report(f"Opening the {VIEWS[name].title} view")
+    return VIEWS[name].load()
+
+
+class Stage(QStackedWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self._workspace = workspace
+        self.views: dict[str, View[Any]] = {}
+        self._pages: dict[str, QScrollArea] = {}
+        self.title, self.detail = Label(role="headline", wrap=True), Label(role="muted", wrap=True)
+        for label in (self.title, self.detail):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._placard = column(None, self.title, self.detail, None)
+        self.addWidget(self._placard)
+        self._poll = QTimer(self, interval=100)
+        self._poll.timeout.connect(self._describe)
+        self._poll.start()
+        workspace.view_changed.connect(self._follow)
+        workspace.changed.connect(self._follow)
+
+    @property
+    def view(self) -> View[Any] | None:
+        return self.views.get(self._workspace.view)
+
+    def _follow(self) -> None:
+        workspace, name = self._workspace, self._workspace.view
+        if name in self._pages:
+            self._poll.stop()
+            self.setCurrentWidget(self._pages[name])
+            return
+        self.title.clear()
+        self.detail.clear()
+        self._poll.start()
+        self.setCurrentWidget(self._placard)
+        if workspace.ready and not workspace.jobs.running(f"stage/{name}"):
+            work, build = partial(_load, name), partial(self._build, name)
+            workspace.jobs.start(f"stage/{name}", work, build, workspace.problem.emit)
+
+    def _build(self, name: str, kind: Any) -> None:
+        if name == self._workspace.view:
+            self.views[name] = kind(name, self._workspace)
+            page = self._pages[name] = QScrollArea(widgetResizable=True)
+            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            page.setWidget(self.views[name])
+            self.addWidget(page)
+            self._follow()
+
+    def _describe(self) -> None:
+        activity = self._workspace.jobs.activity
+        self.title.setText(f"{activity[0]}…" if activity else "Nothing to show yet")
+        self.detail.setText("" if activity else "Open a text, drop a file here, or choose another view.")

@@ -1,0 +1,120 @@
+"""The current look: palette, zoom and motion. Whatever paints reads `theme` each time that it paints."""
+
+import zlib
+
+import qtawesome
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from explorer.core.files import state_folder
+from explorer.gui.palettes import PALETTES, Palette
+from explorer.gui.stylesheet import stylesheet
+
+ZOOMS = (0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
+_PRESENTING = 1.25
+_MARKERS = ("<s>", "</s>", "<unk>")
+
+
+def preferences() -> QSettings:
+    """What the user chose once and for all, as opposed to what is on show."""
+    return QSettings(str(state_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = "light"
+        self.zoom = 1.0
+        self.presenting = False
+        self.reduced_motion = False
+
+    @property
+    def colors(self) -> Palette:
+        return PALETTES[self.name]
+
+    @property
+    def scale(self) -> float:
+        return self.zoom * (_PRESENTING if self.presenting else 1)
+
+    def px(self, size: float) -> int:
+        """A length at the current zoom."""
+        return round(size * self.scale)
+
+    def font(self, size: float = 14, bold: bool = False) -> QFont:
+        """The interface font at the current zoom. Body text is 14, tokens 15 and headlines 20."""
+        font = QApplication.font()
+        font.setPixelSize(self.px(size))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font
+
+    def icon(self, name: str, color: str = "") -> QIcon:
+        """A Material Design icon, such as "play"."""
+        icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=color or self.colors.muted)
+        return icon
+
+    def series(self, index: int, alpha: float = 1) -> QColor:
+        color = QColor(self.colors.series[index % len(self.colors.series)])
+        color.setAlphaF(alpha)
+        return color
+
+    def token(self, label: str) -> QColor:
+        """The background of this token, the same in every view and under every tokenizer."""
+        if label in _MARKERS:
+            return QColor(self.colors.sunken)
+        return QColor(self.colors.chips[zlib.crc32(label.encode(errors="replace")) % len(self.colors.chips)])
+
+    def heat(self, share: float) -> QColor:
+        """A background for a value from 0 to 1. Ordinary text stays readable on it."""
+        stops = self.colors.heat
+        place = (min(share, 1.0) if share > 0 else 0.0) * (len(stops) - 1)
+        low = min(int(place), len(stops) - 2)
+        return mix(QColor(stops[low]), QColor(stops[low + 1]), place - low)
+
+    def load(self) -> None:
+        stored = preferences()
+        name, zoom = str(stored.value("theme")), str(stored.value("zoom"))
+        self.name = name if name in PALETTES else "light"
+        self.zoom = next((known for known in ZOOMS if str(known) == zoom), 1.0)
+        self.reduced_motion = stored.value("reduced_motion") in (True, "true")
+        self.presenting = False
+        self._apply()
+
+    def choose(self, **choices: object) -> None:
+        """Set `name`, `zoom`, `presenting` or `reduced_motion`, and remember it."""
+        for name, value in choices.items():
+            setattr(self, name, value)
+        stored = preferences()
+        stored.setValue("theme", self.name)
+        stored.setValue("zoom", str(self.zoom))
+        stored.setValue("reduced_motion", self.reduced_motion)
+        self._apply()
+
+    def _apply(self) -> None:
+        application, colors, role = QApplication.instance(), self.colors, QPalette.ColorRole
+        assert isinstance(application, QApplication)
+        sheet = stylesheet(colors, self.scale)
+        if sheet != application.styleSheet():
+            palette = QPalette(QColor(colors.surface), QColor(colors.window))
+            for part in (role.Text, role.WindowText, role.ButtonText, role.HighlightedText):
+                palette.setColor(part, QColor(colors.text))
+            palette.setColor(role.Base, QColor(colors.surface))
+            palette.setColor(role.Highlight, QColor(colors.accent_soft))
+            palette.setColor(role.Link, QColor(colors.accent))
+            application.setPalette(palette)
+            # Replacing one sheet by another restyles each widget once for every ancestor.
+            application.setStyleSheet("")
+            application.setStyleSheet(sheet)
+        self.changed.emit()
+
+
+def mix(first: QColor, second: QColor, share: float) -> QColor:
+    """The colour that lies `share` of the way from `first` to `second`."""
+    channels = [(one.red(), one.green(), one.blue()) for one in (first, second)]
+    red, green, blue = (round(low + (high - low) * share) for low, high in zip(*channels, strict=True))
+    return QColor(red, green, blue)
+
+
+theme = Theme()

@@ -1,0 +1,81 @@
+"""An axis whose ticks read as numbers, on a logarithmic scale too."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph
+from numpy.typing import ArrayLike
+
+from explorer.core.arrays import Floats
+from explorer.gui.theme import theme
+
+
+def _plainly(value: float) -> str:
+    if value and not 1e-4 <= abs(value) < 1e7:
+        mantissa, exponent = f"{value:.1e}".split("e")
+        power = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        return f"{float(mantissa):g}×10{power}".removeprefix("1×")
+    return f"{value:,.8g}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    log: bool = False
+    whole: bool = False
+    """Ticks only at whole numbers."""
+    write: Callable[[float], str] = _plainly
+    """For ticks: `percent` and `byte_size` fit here."""
+    limits: tuple[float | None, float | None] = (None, None)
+    """Values that the axis reaches at least, such as (0, 1) for a share."""
+    names: Sequence[str] = ()
+    """Categories, at 0, 1, 2 and so on."""
+
+    def place(self, values: ArrayLike) -> Floats:
+        """Where values lie in the plot's own coordinates."""
+        array = np.asarray(values, dtype=np.float64)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.log10(array) if self.log else array
+
+    def value(self, place: float) -> float:
+        return 10**place if self.log else place
+
+    def ticks(self, low: float, high: float, most: float) -> list[float]:
+        """At most about `most` round places between two places."""
+        if self.names:
+            return list(range(len(self.names)))
+        if self.log and high - low > 0.7:
+            decades = range(math.floor(low), math.ceil(high) + 1)
+            for steps in ((1, 2, 5), (1, 3), (1,)):
+                places = [
+                    place for d in decades for step in steps if low <= (place := d + math.log10(step)) <= high
+                ]
+                if len(places) <= most:
+                    break
+            return places[:: max(1, math.ceil(len(places) / most))]
+        low, high = self.value(low), self.value(high)
+        rough = max((high - low) / most, 1 if self.whole else 1e-300)
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
+        return list(self.place(np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step))
+
+
+class AxisItem(pyqtgraph.AxisItem):  # type: ignore[misc]
+    axis = Axis("")
+    ceiling = math.inf
+    """Above this place lies only ∞, so no tick does."""
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        room = theme.px(26 if self.orientation == "left" else 44 if self.axis.whole and high < 100 else 76)
+        high = min(high, self.ceiling)
+        return [(1.0, self.axis.ticks(low, high, max(3, size / room)))] if low < high else []
+
+    def tickStrings(self, places: list[float], *_: Any) -> list[str]:
+        axis = self.axis
+        return [
+            axis.names[int(at)] if axis.names else axis.write(float(f"{axis.value(at):.10g}"))
+            for at in places
+        ]

@@ -1,0 +1,284 @@
+"""A plot in the current theme, with a legend, hovering, clicks, a draggable rule and export."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QVBoxLayout, QWidget
+
+# isort: split
+import pyqtgraph
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+
+from explorer.core.arrays import Floats
+from explorer.core.display import number
+from explorer.gui.theme import theme
+from explorer.gui.widgets.axis import Axis, AxisItem
+from explorer.gui.widgets.chips import text_width
+from explorer.gui.widgets.export import offer, picture_actions
+from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.series import Legend, Series, Shape
+
+__all__ = ["Axis", "Plot", "Series", "Shape"]
+
+
+class Plot(QWidget):
+    """Describe the picture with `show_series`. For anything more, add pyqtgraph items to `item`."""
+
+    clicked = Signal(int, int)
+    """The number of a series, and of the point in it that was clicked, or reached by arrows and Enter."""
+    rule_moved = Signal(float)
+    """The user is dragging the rule, or clicked where there is no point; this is its x."""
+
+    def __init__(self, name: str, x: Axis, y: Axis) -> None:
+        super().__init__()
+        self.x_axis, self.y_axis = x, y
+        self.series: Sequence[Series] = ()
+        self._places: list[tuple[Floats, Floats]] = []
+        self._drawn: list[Any] = []
+        self._cursor = (0, -1)
+        self._bounds = (0.0, 1.0, 0.0, 1.0)
+        self.canvas = pyqtgraph.PlotWidget(
+            axisItems={side: AxisItem(side) for side in ("left", "bottom")}, enableMenu=False
+        )
+        self.canvas.setAntialiasing(True)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.item = self.canvas.getPlotItem()
+        self.item.hideButtons()
+        self.item.vb.sigResized.connect(self._fit)
+        self.item.setMouseEnabled(False, False)
+        self.item.layout.setContentsMargins(0, 8, 14, 0)
+        self.rule = pyqtgraph.InfiniteLine(
+            label=" ", labelOpts={"position": 0.04, "anchors": [(0, 0.5), (1, 0.5)]}
+        )
+        self.rule.hide()
+        self.rule.sigDragged.connect(self._drag)
+        self.item.addItem(self.rule, ignoreBounds=True)
+        self.canvas.scene().sigMouseMoved.connect(self._hover)
+        self.canvas.scene().sigMouseClicked.connect(self._click)
+        self._legend = Legend(_paint_symbol)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._legend)
+        layout.addWidget(self.canvas, 1)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        offer(self, picture_actions(self))
+        theme.changed.connect(self._draw)
+        self._draw()
+
+    def show_series(self, series: Sequence[Series], x: Axis | None = None, y: Axis | None = None) -> None:
+        """Replace what is drawn and, if given, the axes."""
+        self.series, self.x_axis, self.y_axis = series, x or self.x_axis, y or self.y_axis
+        self._draw()
+
+    def show_rule(self, x: float | None, label: str = "", movable: bool = False) -> None:
+        """A vertical line, such as the current n."""
+        self.rule.setVisible(x is not None)
+        self.rule.setMovable(movable)
+        self.rule.setCursor(Qt.CursorShape.SizeHorCursor if movable else Qt.CursorShape.ArrowCursor)
+        if x is not None:
+            self.rule.setValue(float(self.x_axis.place(x)))
+            self.rule.label.setFormat(label.replace("{", "{{").replace("}", "}}"))
+
+    def point_of(self, series: int, index: int) -> QPoint:
+        """Where a point is in `canvas.viewport()`."""
+        x, y = self._places[series]
+        point: QPoint = self.canvas.mapFromScene(self.item.vb.mapViewToScene(QPointF(x[index], y[index])))
+        return point
+
+    def tip(self, series: int, index: int) -> str:
+        one = self.series[series]
+        if one.tip:
+            return one.tip(index)
+        x, y = (float(np.asarray(values)[index]) for values in (one.x, one.y))
+        where = self.x_axis.names[int(x)] if self.x_axis.names else number(x)
+        return f"{one.name}\n{self.x_axis.title}: {where}\n{self.y_axis.title}: {number(y, 4)}".strip()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(420), theme.px(240))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(160), theme.px(110))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys, (series, index) = Qt.Key, self._cursor
+        moves = {keys.Key_Left: (0, -1), keys.Key_Right: (0, 1), keys.Key_Up: (-1, 0), keys.Key_Down: (1, 0)}
+        entered = event.key() in (keys.Key_Return, keys.Key_Enter)
+        if not self.series or not (entered or event.key() in moves):
+            event.ignore()
+            return
+        across, along = moves.get(Qt.Key(event.key()), (0, 0))
+        series = (series + across) % len(self.series)
+        heights = self._places[series][1]
+        self._cursor = series, index = series, min(max(0, index + along), len(heights) - 1)
+        if index >= 0 and np.isfinite(heights[index]):
+            QToolTip.showText(
+                self.canvas.mapToGlobal(self.point_of(series, index)), tooltip(self.tip(series, index))
+            )
+            if entered:
+                self.clicked.emit(series, index)
+
+    def _draw(self) -> None:
+        for item in self._drawn:
+            self.item.removeItem(item)
+        self._drawn = []
+        self._style()
+        xs = [self.x_axis.place(one.x) for one in self.series]
+        ys = [self.y_axis.place(one.y) for one in self.series]
+        bands = [self.y_axis.place(edge) for one in self.series for edge in one.band or ()]
+        bars = [x for x, one in zip(xs, self.series, strict=True) if one.shape is Shape.BARS]
+        left, right = _extent(
+            self.x_axis, xs + [x + side * _spacing(x) / 2 for x in bars for side in (-1, 1)]
+        )
+        low, high = _extent(self.y_axis, ys + bands + ([np.zeros(1)] if bars else []))
+        infinite = [np.isposinf(y) for y in ys]
+        ceiling = high + 0.15 * (high - low) if any(flags.any() for flags in infinite) else high
+        self._places = [
+            (x, np.where(flags, ceiling, y)) for x, y, flags in zip(xs, ys, infinite, strict=True)
+        ]
+        for one, (x, y), flags in zip(self.series, self._places, infinite, strict=True):
+            self._draw_series(one, x, y, flags)
+        self.item.getAxis("left").ceiling = (high + ceiling) / 2 if ceiling > high else np.inf
+        self._bounds = (left, right, low, ceiling)
+        ticks = self.item.getAxis("left").tickStrings(self.y_axis.ticks(low, high, 8))
+        widest = max((text_width(tick, 13) for tick in ticks), default=0)
+        self.item.getAxis("left").setWidth(widest + theme.px(38 if self.y_axis.title else 14))
+        self._fit()
+        self.rule.setBounds((left, right))
+        self._legend.show_series(self.series)
+
+    def _fit(self) -> None:
+        """Leave room around the data for symbols and labels, whose size is in pixels."""
+        left, right, low, high = self._bounds
+        labelled = any(one.labels for one in self.series)
+        grounded = any(one.shape is Shape.BARS for one in self.series)
+        side, above = theme.px(56 if labelled else 14), theme.px(28 if labelled else 14)
+        below = 0 if grounded else theme.px(14)
+        across = (right - left) / max(self.item.vb.width() - 2 * side, side)
+        up = (high - low) / max(self.item.vb.height() - above - below, above)
+        x, y = (left - side * across, right + side * across), (low - below * up, high + above * up)
+        self.item.setRange(xRange=x, yRange=y, padding=0)
+
+    def _draw_series(self, one: Series, x: Floats, y: Floats, infinite: Any) -> None:
+        known = np.isfinite(x) & np.isfinite(y)
+        if not known.any():
+            return
+        if one.band:
+            edges = [pyqtgraph.PlotCurveItem(x[known], self.y_axis.place(edge)[known]) for edge in one.band]
+            self._add(pyqtgraph.FillBetweenItem(*edges, brush=one.ink(0.16)))
+        if one.shape is Shape.BARS:
+            width = _spacing(x) * 0.88
+            self._add(
+                pyqtgraph.BarGraphItem(
+                    x=x[known], height=y[known], width=width, brush=one.ink(0.7), pen=(0,) * 4
+                )
+            )
+        if one.shape in (Shape.CURVE, Shape.LINE):
+            heights = np.where(known & ~infinite, y, np.nan)
+            self._add(pyqtgraph.PlotCurveItem(x, heights, pen=one.pen(), connect="finite", antialias=True))
+        if one.shape in (Shape.CURVE, Shape.POINTS):
+            size = theme.px(12 if one.shape is Shape.POINTS and len(x) < 50 else 8 if len(x) < 50 else 5)
+            brush = QColor(theme.colors.surface) if one.dashed else one.ink()
+            self._scatter(
+                x[known & ~infinite],
+                y[known & ~infinite],
+                symbol=one.symbol,
+                size=size,
+                brush=brush,
+                pen=one.ink(),
+            )
+        if one.ringed is not None:
+            ring = pyqtgraph.mkPen(one.ink(), width=theme.px(2))
+            self._scatter(x[[one.ringed]], y[[one.ringed]], size=theme.px(21), brush=(0,) * 4, pen=ring)
+        labels = dict(enumerate(one.labels)) | dict.fromkeys(np.flatnonzero(infinite)[:40].tolist(), "∞")
+        for index, label in labels.items():
+            if label and known[index]:
+                color, anchor = (one.ink(), 0.55) if infinite[index] else (theme.colors.text, 1.15)
+                text = pyqtgraph.TextItem(label, color, anchor=(0.5, anchor))
+                text.setFont(theme.font(24, bold=True) if infinite[index] else theme.font(12))
+                text.setPos(x[index], y[index])
+                self._add(text)
+
+    def _scatter(self, x: Floats, y: Floats, **looks: Any) -> None:
+        # Without the cache of pixmaps, points stay sharp in exported pictures.
+        self._add(pyqtgraph.ScatterPlotItem(x, y, antialias=True, useCache=len(x) > 200, **looks))
+
+    def _add(self, item: Any) -> None:
+        self.item.addItem(item, ignoreBounds=True)
+        self._drawn.append(item)
+
+    def _style(self) -> None:
+        colors = theme.colors
+        self.canvas.setBackground(colors.surface)
+        for side, axis in (("bottom", self.x_axis), ("left", self.y_axis)):
+            item = self.item.getAxis(side)
+            item.axis = axis
+            item.enableAutoSIPrefix(False)
+            item.setPen(colors.border)
+            item.setTickPen(colors.muted)
+            item.setTextPen(colors.muted)
+            item.setStyle(
+                tickFont=theme.font(13), tickLength=0, tickTextOffset=6, hideOverlappingLabels=False
+            )
+            item.setLabel(escape(axis.title), color=colors.muted, **{"font-size": f"{theme.px(13)}px"})
+            item.setZValue(-1000)
+        self.item.getAxis("left").setGrid(45)
+        self.item.getAxis("bottom").setHeight(theme.px(46 if self.x_axis.title else 26))
+        self.rule.setPen(colors.muted, width=theme.px(2), style=Qt.PenStyle.DotLine)
+        self.rule.setHoverPen(colors.accent, width=theme.px(4))
+        self.rule.label.setColor(colors.text)
+        self.rule.label.setFont(theme.font(12, bold=True))
+
+    def _nearest(self, position: QPointF) -> tuple[int, int] | None:
+        point, (across, up) = self.item.vb.mapSceneToView(position), self.item.vb.viewPixelSize()
+        best, found = float(theme.px(16)), None
+        for series, (x, y) in enumerate(self._places):
+            distances = np.hypot((x - point.x()) / across, (y - point.y()) / up)
+            distances[np.isnan(distances)] = np.inf
+            if len(distances) and distances.min() < best:
+                best, found = distances.min(), (series, int(distances.argmin()))
+        return found
+
+    def _hover(self, position: QPointF) -> None:
+        found = self._nearest(position)
+        QToolTip.showText(QCursor.pos(), tooltip(self.tip(*found)) if found else "", self)
+
+    def _click(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if found := self._nearest(event.scenePos()):
+            self.clicked.emit(*found)
+        elif self.rule.movable and self.item.vb.sceneBoundingRect().contains(event.scenePos()):
+            self.rule.setValue(self.item.vb.mapSceneToView(event.scenePos()).x())
+            self._drag()
+
+    def _drag(self) -> None:
+        x = self.x_axis.value(self.rule.value())
+        if self.x_axis.whole:
+            x = round(x)
+            self.rule.setValue(float(self.x_axis.place(x)))
+        self.rule_moved.emit(x)
+
+
+def _extent(axis: Axis, places: list[Floats]) -> tuple[float, float]:
+    every = np.concatenate([*places, axis.place([limit for limit in axis.limits if limit is not None])])
+    finite = every[np.isfinite(every)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+    return (low, high) if high - low > 1e-9 else (low - 0.5, high + 0.5)
+
+
+def _spacing(x: Floats) -> float:
+    gaps = np.diff(np.unique(x))
+    return float(gaps.min()) if len(gaps) else 1.0
+
+
+def _paint_symbol(painter: QPainter, series: Series) -> None:
+    brush = QColor(theme.colors.surface) if series.dashed else series.ink()
+    drawSymbol(painter, series.symbol, theme.px(9), pyqtgraph.mkPen(series.ink()), pyqtgraph.mkBrush(brush))
