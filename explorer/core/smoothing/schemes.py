@@ -80,4 +80,4 @@ def weigh(
         below = division_at(schemes, scheme, shorten(schemes.states, state, level - 1), level - 1, anchor)
         covered = covered_share(schemes.rules[scheme.first + level - 1], below, inherited)
     weight = passed_weight(division, scheme.descent, scheme.alpha, covered)
-    return division, weight, 1 - weight * covered - weight * 0 if scheme.descent == Descent.SCALE else 0.0
+    return division, weight, weight * (1 - covered) if scheme.descent == Descent.SCALE else 0.0
