@@ -1,0 +1,1 @@
+"""What a model copies from its training text, from where, and when it starts."""
