@@ -34,12 +34,8 @@ def pieces_of(text, settings):
     return units if settings.tokenizer == "bpe" else [p for unit in units for p in regex.findall(PIECE, unit)]
 
 
-def spelled(history, pair):
-    return history.labels[pair.left], history.labels[pair.right]
-
-
 def merges_of(history):
-    return [spelled(history, history.merge(step)) for step in range(len(history))]
+    return [history.spelled(history.merge(step)) for step in range(len(history))]
 
 
 @given(TEXTS, SETTINGS, st.integers(0, 30))
@@ -60,11 +56,11 @@ def test_the_trainer_equals_a_recount_at_every_step(text, settings, start):
         assert history.window(step, start, start + 3).ids.tolist() == whole.ids[overlapping].tolist()
         assert history.lengths[step] == len(tokens)
         assert +Counter(dict(zip(history.labels, history.counts(step), strict=False))) == Counter(tokens)
-        assert [(spelled(history, pair), pair.frequency) for pair in history.ranking(step)] == ranking[
+        assert [(history.spelled(pair), pair.frequency) for pair in history.ranking(step)] == ranking[
             :RANKED
         ]
         tied = [pair for pair, count in ranking if count == ranking[0][1]]
-        assert [spelled(history, pair) for pair in history.tied_pairs(step)] == tied
+        assert [history.spelled(pair) for pair in history.tied_pairs(step)] == tied
         if step < len(history):
             joins = whole.starts[:-1][whole.removed[1:] == step].tolist()
             assert history.next_occurrence(step, start) == next((at for at in joins if at > start), joins[0])
@@ -105,7 +101,6 @@ def test_the_dogs_merge_as_worked_out_by_hand():
     history = record_history(DOGS, Settings(tokenizer="bpe", min_frequency=2))
     assert merges_of(history) == [("d", "o"), (" ", "do"), ("g", "s"), (" do", "gs")]
     assert history.lengths.tolist() == [18, 15, 13, 11, 9]
-    assert [history.labels[part] for part in history.parts(len(history.labels) - 1)] == [" do", "gs"]
 
 
 def test_choices_at_the_ties_give_the_merges_of_the_lecture():

@@ -18,6 +18,12 @@ from explorer.core.tokenize.words import RuleTokenizer
 
 
 def save_tokenizer_json(tokenizer: Tokenizer, path: Path) -> None:
+    content = tokenizer_json(tokenizer)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def tokenizer_json(tokenizer: Tokenizer) -> bytes:
     """Tokens keep their ids. One of ours gains a last token, `<unk>`, for all that it never saw."""
     if not all(map(is_portable, tokenizer.labels)):
         raise InputError(
@@ -30,8 +36,7 @@ def save_tokenizer_json(tokenizer: Tokenizer, path: Path) -> None:
         exceptions = [normalizers.Replace(Regex(pattern), small) for pattern, small in CASE_EXCEPTIONS]
         own = [exported.normalizer] if exported.normalizer else []
         exported.normalizer = normalizers.Sequence([*exceptions, normalizers.Lowercase(), *own])
-    with replacing(path) as draft:
-        draft.write_text(exported.to_str(pretty=True), "utf-8")
+    return exported.to_str(pretty=True).encode()
 
 
 def _ours(tokenizer: BpeTokenizer | RuleTokenizer) -> tokenizers.Tokenizer:

@@ -115,7 +115,16 @@ class History:
         earlier = tuple(choice for choice in self.settings.tie_choices if choice.step < step)
         if pair == self.ranking(step)[0]:
             return earlier
-        return (*earlier, TieChoice(step, self.labels[pair.left], self.labels[pair.right]))
+        return (*earlier, TieChoice(step, *self.spelled(pair)))
+
+    @cached_property
+    def chosen(self) -> list[int]:
+        """The merges at which a choice took another pair than the standard rule."""
+        differs = self.learned.merges[:, :COUNT] != self.learned.rankings[:-1, 0, :COUNT]
+        return [int(step) for step in np.flatnonzero(differs.any(axis=1))]
+
+    def spelled(self, pair: Pair) -> tuple[str, str]:
+        return self.labels[pair.left], self.labels[pair.right]
 
     def counts(self, step: int) -> Longs:
         """How often each token that exists at a step stands in the text then."""
@@ -124,10 +133,6 @@ class History:
         for side in (LEFT, RIGHT):
             counts -= np.bincount(merges[:, side], merges[:, JOINS], len(counts)).astype(np.int64)
         return counts
-
-    def parts(self, token: int) -> tuple[int, ...]:
-        """The two tokens that were merged into this one; none for a character."""
-        return self.merge(token - self.characters)[:COUNT] if token >= self.characters else ()
 
     def window(self, step: int, start: int, stop: int) -> Window:
         """The whole tokens that overlap `text[start:stop]` at a step."""
@@ -193,3 +198,12 @@ def record_history(text: str, settings: Settings) -> History:
     for start, stop in progress.slices("Counting characters", len(pool), SLICE):
         counts += np.bincount(pool[start:stop], weights[start:stop], len(counts))
     return History(settings, pieces, learned, alphabet, counts[alphabet].astype(np.int64))
+
+
+def standard_course(text: str, history: History, merges: int) -> list[tuple[str, str]]:
+    """The merges that the standard rule would make from the first choice on; none without a choice."""
+    if not history.chosen:
+        return []
+    first = history.chosen[0]
+    standard = record_history(text, history.settings.but(tie_choices=(), merges=first + merges))
+    return [standard.spelled(standard.merge(step)) for step in range(first, len(standard))]

@@ -1,0 +1,138 @@
+"""The page on which a typed text is cut by every tokenizer, side by side."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QPlainTextEdit, QScrollArea, QVBoxLayout, QWidget
+
+from explorer.core.display import counted, shortened
+from explorer.core.settings import TokenizerKind
+from explorer.core.text.cleaning import clean_typed
+from explorer.core.tokenize.base import UNKNOWN, Tokenizer
+from explorer.core.tokenize.bpe import BpeTokenizer
+from explorer.core.tokenize.comparison import Cut, cut_typed, train_each
+from explorer.gui.model_bar import TOKENIZERS
+from explorer.gui.theme import theme
+from explorer.gui.view import View
+from explorer.gui.views.tokens.remedy import offer_lower_frequency
+from explorer.gui.views.tokens.state import TokensState
+from explorer.gui.views.tokens.strip import Strip
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, column, fill
+from explorer.gui.widgets.notice import Notice
+
+Trained = Mapping[TokenizerKind, Tokenizer | str]
+Cuts = Mapping[TokenizerKind, Cut | str]
+
+
+def _cut_each(trained: Trained, typed: str) -> Cuts:
+    typed = clean_typed(typed)
+    return {kind: one if isinstance(one, str) else cut_typed(one, typed) for kind, one in trained.items()}
+
+
+class TrialRow:
+    def __init__(self) -> None:
+        self.title, self.count = Label(role="title", wrap=True), Label(role="muted", wrap=True)
+        self.strip, self.decoded = Strip(), Label(role="muted", wrap=True)
+        self.decoded.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.parts = (
+            column(self.title, self.count, None, spacing=0),
+            column(self.strip, self.decoded, None, spacing=1),
+        )
+
+    def show_cut(self, title: str, cut: Cut | str | None) -> None:
+        for part in self.parts:
+            part.setVisible(cut is not None)
+        self.title.setText(title)
+        self.strip.setVisible(isinstance(cut, Cut))
+        if isinstance(cut, Cut):
+            unknown = cut.ids.count(UNKNOWN)
+            self.count.setText(counted(len(cut.ids), "token") + f", {unknown:,} unknown" * (unknown > 0))
+            self.strip.show_cut(cut)
+            self.decoded.setText("Decoded:  " + shortened(cut.decoded, 400).replace("\n", "⏎"))
+        else:
+            self.count.clear()
+            self.decoded.setText(cut or "")
+
+
+class TrialPage(QWidget):
+    def __init__(self, view: View[TokensState]) -> None:
+        super().__init__()
+        self._view, self._workspace = view, view.workspace
+        self._trained: Trained = {}
+        self._cuts: Cuts = {}
+        self._example = ""
+        self.editor = view.bind(QPlainTextEdit(), "typed", "Text to cut")
+        self.editor.setProperty("role", "large")
+        self.note = Notice()
+        self.rows = {kind: TrialRow() for kind in TokenizerKind}
+        table = QWidget()
+        self._grid = QGridLayout(table)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(12)
+        for line, one in enumerate(self.rows.values()):
+            for place, part in enumerate(one.parts):
+                self._grid.addWidget(part, line, place)
+                part.hide()
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setRowStretch(len(self.rows), 1)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setAccessibleName("The text as each tokenizer cuts it")
+        scroller.setWidget(table)
+        self.tools = QWidget()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        fill(layout, self.editor, self.note, (Card("", (scroller, 1)), 1))
+        theme.changed.connect(self._restyle)
+        self._restyle()
+
+    def refresh(self) -> None:
+        text, settings = self._workspace.text, self._workspace.settings
+        example = text.content[:48].split("\n")[0]
+        self._example = example.rpartition(" ")[0] or example if len(example) == 48 else example
+        self.editor.setPlaceholderText(f"Type any text. Until you do, this is cut:  {self._example}")
+        work = partial(train_each, text.content, settings, self._workspace.corpus.tokenizer)
+        key = text, settings.tokenizing, settings.but(tokenizer=TokenizerKind.BPE).tokenizing
+        if self._view.compute(work, self._adopt, purpose="tokenizers", key=key):
+            self._view.abandon("cuts")
+            self._trained = {}
+        elif self._trained:
+            self._adopt(self._trained)
+
+    def facts(self) -> dict[str, str]:
+        cuts = self._cuts.items()
+        return {
+            f"{kind.name.lower()}_tokens": f"{len(cut.ids):,}" for kind, cut in cuts if isinstance(cut, Cut)
+        }
+
+    def _adopt(self, trained: Trained) -> None:
+        self._trained, typed = trained, self._view.state.typed or self._example
+        self._view.abandon("cuts")
+        self._view.compute(partial(_cut_each, trained, typed), self._show, purpose="cuts", key=typed)
+
+    def _show(self, cuts: Cuts) -> None:
+        self._cuts, settings = cuts, self._workspace.settings
+        for kind, one in self.rows.items():
+            name = shortened(settings.pretrained.replace("\\", "/").rpartition("/")[2], 20)
+            title = name if kind is TokenizerKind.PRETRAINED else TOKENIZERS[kind]
+            one.show_cut(title + " · in use" * (kind is settings.tokenizer), cuts.get(kind))
+        lengths = [len(cut.ids) for cut in cuts.values() if isinstance(cut, Cut)]
+        span = f"{min(lengths):,} to " * (min(lengths) < max(lengths)) + counted(max(lengths), "token")
+        self._view.headline.setText(f"The same text is {span}, depending on the tokenizer.")
+        merging = self._trained[TokenizerKind.BPE]
+        if (
+            isinstance(merging, BpeTokenizer)
+            and not len(merging.merges)
+            and settings.merges
+            and settings.min_frequency > 1
+        ):
+            offer_lower_frequency(self.note, self._workspace, min(2, settings.min_frequency - 1))
+        else:
+            self.note.clear()
+
+    def _restyle(self) -> None:
+        self.editor.setFixedHeight(theme.px(58))
+        self._grid.setColumnMinimumWidth(0, theme.px(180))

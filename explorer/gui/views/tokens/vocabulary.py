@@ -1,0 +1,162 @@
+"""The page on which the model's own vocabulary is browsed."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from explorer.core import progress
+from explorer.core.arrays import Longs
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted, percent
+from explorer.core.tokenize.bpe import BpeTokenizer
+from explorer.core.tokenize.export import tokenizer_json
+from explorer.gui.requests import ShowInTable, ShowInText
+from explorer.gui.view import View
+from explorer.gui.views.tokens.learned import origin
+from explorer.gui.views.tokens.narration import written
+from explorer.gui.views.tokens.state import TokensState
+from explorer.gui.views.tokens.tree import MergeTree
+from explorer.gui.widgets.controls import Button, line_edit
+from explorer.gui.widgets.export import export_button, save
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, column, row, split, wrapping
+from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
+from explorer.gui.widgets.table import Column, DataTable, bars, strings
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    """The members of V, most frequent first."""
+
+    corpus: Corpus
+    ids: Longs
+    labels: NDArray[Any]
+    counts: Longs
+
+
+def _list(corpus: Corpus) -> _Listing:
+    vocabulary = corpus.vocabulary
+    counts = np.bincount(corpus.sequence, minlength=len(vocabulary.members))
+    ids = np.flatnonzero(vocabulary.members)
+    ids = ids[np.argsort(-counts[ids], kind="stable")]
+    parts = progress.slices("Listing the vocabulary", len(ids), 20_000)
+    labels = [strings(list(map(vocabulary.label, ids[start:stop].tolist()))) for start, stop in parts]
+    return _Listing(corpus, ids, np.concatenate(labels), counts[ids])
+
+
+class VocabularyPage(QWidget):
+    def __init__(self, view: View[TokensState]) -> None:
+        super().__init__()
+        self._view, self._workspace = view, view.workspace
+        self._listing: _Listing | None = None
+        self._ranks, self._token = np.zeros(0, np.int64), 0
+        self.search, self.table = view.bind(line_edit("Search"), "search", "Search"), DataTable("Vocabulary")
+        self.plot = Plot(
+            "Count against rank", Axis("Rank", log=True, whole=True), Axis("Count", log=True, whole=True)
+        )
+        self.tree, self.caption = MergeTree(), Label(role="muted", wrap=True)
+        self.table_button = Button("What follows it", self._show_in_table, "table-large")
+        self.text_button = Button("Find it in the text", self._show_in_text, "text-long")
+        self.token_card = Card(
+            "Token", wrapping(self.table_button, self.text_button), self.caption, (self.tree, 1)
+        )
+        tip = "Save the model's tokenizer for Hugging Face tokenizers"
+        self.tools = row(Button("Save tokenizer.json…", self._save, "tray-arrow-down", tip=tip))
+        listing = Card("", row((self.search, 1), export_button(self.table)), (self.table, 1))
+        curve = Card("Count against rank", (self.plot, 1), tools=(export_button(self.plot),))
+        self._side = column((curve, 1), self.token_card)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(split((listing, 1), (self._side, 1)))
+        self.search.textChanged.connect(self.table.set_filter)
+        self.table.set_filter(self.search.text())
+        self.table.selected.connect(self._select)
+        self.table.chosen.connect(self._show_in_table)
+        self.plot.clicked.connect(lambda _, point: self._select(int(self._ranks[point]) - 1))
+        self.tree.clicked.connect(self._select_part)
+
+    def refresh(self) -> None:
+        corpus = self._workspace.corpus
+        if not self._view.compute(partial(_list, corpus), self._adopt, purpose="vocabulary", key=corpus):
+            self._narrate()
+
+    def facts(self) -> dict[str, str]:
+        return {"vocabulary": f"{self._workspace.corpus.vocabulary.size:,}"}
+
+    def _adopt(self, listing: _Listing) -> None:
+        self._listing, counts = listing, listing.counts
+        self.table.show_columns(
+            [
+                Column("Id", listing.ids, str),
+                Column("Token", listing.labels, chips=True),
+                Column("Count", counts),
+                Column("", counts, paint=bars(counts / counts[0]), stretch=True),
+            ]
+        )
+        self._ranks = ranks = np.unique(
+            np.rint(np.geomspace(1, np.count_nonzero(counts), 300)).astype(np.int64)
+        )
+        shape = Shape.CURVE if len(ranks) < 50 else Shape.LINE
+        tips = [
+            f"Rank {rank:,}: {written(listing.labels[rank - 1])}, {counts[rank - 1]:,} ×" for rank in ranks
+        ]
+        self.plot.show_series([Series("", ranks, counts[ranks - 1], shape=shape, tip=tips.__getitem__)])
+        self._select(0)
+        self._narrate()
+
+    def _narrate(self) -> None:
+        if listing := self._listing:
+            size, once = len(listing.ids), int(np.count_nonzero(listing.counts == 1))
+            unused = int(np.count_nonzero(listing.counts == 0))
+            rare = (
+                f"{percent(unused / size)} never occur"
+                if unused > once
+                else f"{percent(once / size)} occur once"
+            )
+            composition = listing.corpus.vocabulary.composition()
+            self._view.headline.setText(f"The model’s vocabulary is {composition}; {rare} in the text.")
+
+    def _select(self, line: int) -> None:
+        assert self._listing
+        listing, tokenizer = self._listing, self._listing.corpus.tokenizer
+        token, count, label = int(listing.ids[line]), int(listing.counts[line]), listing.labels[line]
+        self.table.select(line)
+        self._token = token
+        self.token_card.title.setText(
+            f"“{written(label)}” has id {token} and occurs {counted(count, 'time')}"
+        )
+        self.text_button.setEnabled(count > 0)
+        self.plot.show_rule(line + 1 if count else None)
+        built = isinstance(tokenizer, BpeTokenizer) and token < len(tokenizer.labels)
+        self.tree.setVisible(built)
+        self.caption.setVisible(built)
+        if built and isinstance(tokenizer, BpeTokenizer):
+            self.tree.show_token(tokenizer.labels, tokenizer.merges, token)
+            self.caption.setText(origin(label, token - len(tokenizer.labels) + len(tokenizer.merges)))
+
+    def _select_part(self, token: int) -> None:
+        assert self._listing
+        for line in np.flatnonzero(self._listing.ids == token):
+            self._select(int(line))
+
+    def _is_current(self) -> bool:
+        return self._listing is not None and self._listing.corpus is self._workspace.corpus
+
+    def _show_in_table(self, _line: int = 0) -> None:
+        if self._is_current():
+            self._workspace.request(ShowInTable((self._token,)))
+
+    def _show_in_text(self) -> None:
+        if self._is_current():
+            corpus = self._workspace.corpus
+            starts, ends = corpus.passage.spans(
+                np.array([np.argmax(corpus.sequence == self._token)], np.int32)
+            )
+            self._workspace.request(ShowInText(int(starts[0]), int(ends[0])))
+
+    def _save(self) -> None:
+        save(self, "tokenizer.json", partial(tokenizer_json, self._workspace.corpus.tokenizer))
