@@ -13,6 +13,8 @@ from explorer.core.settings import Settings
 from explorer.core.smoothing.schemes import pack_schemes
 from explorer.core.smoothing.scoring import chunk_size, score_positions
 
+DEFAULT_METHODS = ("mle", "add-k", "kneser-ney")
+
 
 @dataclass(frozen=True)
 class Evaluation:

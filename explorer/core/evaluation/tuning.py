@@ -1,0 +1,113 @@
+"""Fit a method's parameter on development text, by the perplexity of its known tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.corpus import Corpus, Passage
+from explorer.core.counts.walk import ANCHOR, HISTORY, READ, SEEN
+from explorer.core.errors import InputError
+from explorer.core.evaluation.weights import fit_weights
+from explorer.core.progress import slices
+from explorer.core.settings import Settings
+from explorer.core.smoothing import method_named
+from explorer.core.smoothing.schemes import pack_schemes
+from explorer.core.smoothing.scoring import chunk_size, score_positions
+
+_UP_TO_ONE = (0.01, 0.05, *(step / 10 for step in range(1, 11)))
+_GRIDS = {"k": tuple(10.0**power for power in range(-6, 4)), "discount": _UP_TO_ONE, "alpha": _UP_TO_ONE}
+_REFINEMENTS = 6
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """How the tuned `settings` were found. `perplexities` are those of the development text.
+
+    `tried` has, for each of them, a value of k, D or α in rising order, or the weights of an EM iteration.
+    """
+
+    settings: Settings
+    parameter: str
+    tried: Floats
+    perplexities: Floats
+    default: int
+    """Which of them is the default."""
+    best: int
+
+
+def tunable(smoothing: str) -> bool:
+    return bool(method_named(smoothing).parameters)
+
+
+class Tuner:
+    """Walks the development text once, for every method and every n up to `depth`."""
+
+    def __init__(self, corpus: Corpus, development: Passage, depth: int) -> None:
+        self.corpus, self.depth = corpus, depth
+        chunks = corpus.index.walk(development.sequence, depth, stage="Tuning")
+        known = [chunk[chunk[:, READ] <= corpus.vocabulary.end] for chunk in chunks]
+        if not sum(map(len, known)):
+            raise InputError(
+                "The development text has no token that the training text has, so there is nothing to tune "
+                "on. Choose a longer one, or smaller tokens such as characters."
+            )
+        self._positions: Ints = np.concatenate(known)
+
+    def tuned(self, settings: Settings) -> Settings:
+        return self.search(settings).settings if tunable(settings.smoothing) else settings
+
+    def search(self, settings: Settings) -> Search:
+        """The result does not depend on the value that `settings` has for the parameter."""
+        (parameter,) = method_named(settings.smoothing).parameters
+        if parameter in _GRIDS:
+            return self._search_values(settings, parameter)
+        weights, perplexities = fit_weights(*self._estimates, settings.n)
+        tuned = settings.but(lambdas=tuple(weights[-1].tolist()))
+        return Search(tuned, parameter, weights, perplexities, 0, len(weights) - 1)
+
+    def _search_values(self, settings: Settings, parameter: str) -> Search:
+        """Try a coarse grid, and then keep halving the gaps on both sides of the best value."""
+        default = getattr(Settings(), parameter)
+        found: dict[float, float] = {}
+        values = {default, *_GRIDS[parameter]}
+        for _ in range(_REFINEMENTS + 1):
+            if new := sorted(values - found.keys()):
+                models = [settings.but(**{parameter: value}) for value in new]
+                found.update(zip(new, self._perplexities(models), strict=True))
+            tried = sorted(found)
+            # Where the parameter makes no difference, rounding errors must not displace the default.
+            best = tried.index(min(found, key=lambda value: found[value] * (1 - 1e-12 * (value == default))))
+            beside = tried[max(0, best - 1) : best + 2]
+            # Three digits, so that the value as it is shown is the value itself.
+            values = {float(f"{(value * tried[best]) ** 0.5:.3g}") for value in beside}
+        perplexities = np.array([found[value] for value in tried])
+        tuned = settings.but(**{parameter: tried[best]})
+        return Search(tuned, parameter, np.array(tried), perplexities, tried.index(default), best)
+
+    def _perplexities(self, models: Sequence[Settings]) -> list[float]:
+        schemes = pack_schemes(self.corpus.index, self.corpus.vocabulary.members, models)
+        bits = np.zeros(len(models))
+        for start, stop in slices("Tuning", len(self._positions), chunk_size(schemes)):
+            bits -= score_positions(schemes, self._positions[start:stop]).sum(axis=1)
+        return list(np.exp2(bits / len(self._positions)).tolist())
+
+    @cached_property
+    def _estimates(self) -> tuple[list[Floats], Ints]:
+        """What `fit_weights` takes: each level's unsmoothed estimates, and the top level that takes part."""
+        positions, vocabulary = self._positions, self.corpus.vocabulary
+        # A seen history that reaches back to <s> stands in for all longer ones.
+        padded = (positions[:, ANCHOR] >= 0) & (positions[:, SEEN] == positions[:, HISTORY])
+        tops = np.where(padded, self.depth, positions[:, SEEN])
+        levels = np.arange(self.depth + 1)
+        unsmoothed = [Settings(smoothing="mle", n=level) for level in levels.tolist()]
+        schemes = pack_schemes(self.corpus.index, vocabulary.members, unsmoothed)
+        blocks = []
+        for start, stop in slices("Tuning", len(positions), _BLOCK // (self.depth + 2)):
+            estimates = np.exp2(score_positions(schemes, positions[start:stop]))
+            estimates *= levels[:, None] <= tops[start:stop]
+            blocks.append(np.vstack([np.full(stop - start, 1 / vocabulary.size), estimates]))
+        return blocks, tops
