@@ -27,7 +27,7 @@ def shortened(text: str, limit: int = 40) -> str:
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    """`digits` significant digits, or all before the point: 0.137, 2.06, 1,350, 4.2e-07, ∞, and – for none."""
+    """`digits` significant digits, or all before the point: 0.137, 1,350, 4.20e-07, ∞, and – for none."""
     if value is None or math.isnan(value):
         return "–"
     if math.isinf(value):

@@ -2,24 +2,32 @@
 
 import gc
 import logging
+import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, QObject, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from explorer.core.errors import InputError, SettingError
 from explorer.core.files import replacing, state_folder
+from explorer.core.text.samples import DEFAULT
+from explorer.core.text.sources import read_text
 from explorer.core.text.text import Text
+from explorer.gui.classroom.session import Session
 from explorer.gui.jobs import explain
 from explorer.gui.theme import theme
 from explorer.gui.views import VIEWS
 from explorer.gui.widgets.export import png
 from explorer.gui.window import Window
+
+Start = Callable[[], Text] | Path | None
+"""What to open: a text that is yet to be read, a scene or lesson file, or whatever was left open."""
 
 
 def prepare() -> QApplication:
@@ -37,20 +45,47 @@ def prepare() -> QApplication:
     return application
 
 
-def collect_garbage() -> None:
-    """Called on the GUI thread only: a collection on a worker could destroy Qt objects there."""
-    young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+def launch(start: Start, view: str | None) -> Window:
+    """Show the window for a person: it prepares its kernels, and keeps its scene for the next time."""
+    window = _show(view)
+    workspace = window.workspace
+    workspace.preparation.start([workspace.view, *VIEWS])
+    session = Session(workspace, lambda: window.settled, window.remark.say)
+    window.closing.connect(session.close)
+    if start is None:
+        session.reopen(view)
+    else:
+        _open(window, start)
+    return window
 
 
-def _log_qt(kind: QtMsgType, _context: object, message: str) -> None:
-    logging.getLogger("qt").warning(message)
-    if kind == QtMsgType.QtFatalMsg:
-        sys.stderr.write(f"{message}\n")
+def run(start: Start, view: str | None) -> None:
+    window = launch(start, view)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    QApplication.exec()
 
 
-def run(read: Callable[[], Text], view: str | None, screenshot: Path | None) -> None:
+def photograph(start: Start, view: str | None, path: Path) -> None:
+    """Save a picture of the window once its view is complete. The last scene is neither read nor changed."""
+    window = _show(view)
+    problems: list[str] = []
+    window.workspace.problem.connect(problems.append)
+    _open(window, start or partial(read_text, DEFAULT))
+    while not (window.settled or problems):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        if view and window.workspace.ready:
+            window.workspace.show_view(view)
+    window.workspace.close()
+    if problems:
+        raise InputError(problems[0])
+    # Nested layouts settle one level at a time.
+    for _ in range(8):
+        QApplication.processEvents()
+    with replacing(path) as draft:
+        draft.write_bytes(png(window.grab().toImage()))
+
+
+def _show(view: str | None) -> Window:
     if view and view not in VIEWS:
         raise SettingError(f"There is no view “{view}”. Choose one of {', '.join(VIEWS)}.")
     gc.disable()
@@ -59,31 +94,42 @@ def run(read: Callable[[], Text], view: str | None, screenshot: Path | None) -> 
     log = RotatingFileHandler(state_folder() / "log.txt", "a", 1_000_000, 1, "utf-8", delay=True)
     logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
     qInstallMessageHandler(_log_qt)
-    application, window = prepare(), Window()
+    prepare()
+    window = Window()
     sys.excepthook = lambda _kind, error, _trace: window.workspace.problem.emit(explain(error))
-    if view:
-        window.workspace.show_view(view)
+    window.workspace.show_view(view or window.workspace.view)
     window.show()
-    window.workspace.open(read)
-    collector = QTimer(window, interval=250)
-    collector.timeout.connect(collect_garbage)
-    collector.start()
-    gc.freeze()
-    if screenshot:
-        _photograph(application, window, screenshot)
+    Collector(window)
+    return window
+
+
+def _open(window: Window, start: Callable[[], Text] | Path) -> None:
+    if isinstance(start, Path):
+        window.lectern.open(start)
     else:
-        application.exec()
+        window.workspace.open(start)
 
 
-def _photograph(application: QApplication, window: Window, path: Path) -> None:
-    problems: list[str] = []
-    window.workspace.problem.connect(problems.append)
-    while not (window.settled or problems):
-        application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    window.workspace.jobs.close()
-    if problems:
-        raise InputError(problems[0])
-    for _ in range(3):
-        application.processEvents()
-    with replacing(path) as draft:
-        draft.write_bytes(png(window.grab().toImage()))
+def _log_qt(kind: QtMsgType, _context: object, message: str) -> None:
+    logging.getLogger("qt").warning(message)
+    if kind == QtMsgType.QtFatalMsg:
+        sys.stderr.write(f"{message}\n")
+
+
+class Collector(QTimer):
+    """Collects garbage on the GUI thread only: a collection on a worker could destroy Qt objects there."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._modules = 0
+        self.timeout.connect(self._collect)
+        self.start(250)
+
+    def _collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if len(sys.modules) > self._modules + 5:
+            # What imports made lives for good, and scanning it would stall the window.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        elif young > 700:
+            gc.collect(2 if old > 3 else 1 if middle > 3 else 0)

@@ -48,8 +48,11 @@ class ModelBar(QFrame):
         self._parameters, self._options = self._parameter_controls(), self._option_controls()
         self.reset_button = Button("Reset", self._reset, "restore", "link", "Back to this text's own options")
         self._summary = Label(role="muted", wrap=True)
-        smoothing = row("Smoothing", self._smoothing_choice(), *self._parameters.values())
-        main = wrapping(self.open_button, row("Tokens", self._tokenizer_choice()), self._context(), smoothing)
+        self._captions = Label("Tokens", "muted"), Label("Smoothing", "muted")
+        smoothing = row(self._captions[1], self._smoothing_choice(), *self._parameters.values())
+        main = wrapping(
+            self.open_button, row(self._captions[0], self._tokenizer_choice()), self._context(), smoothing
+        )
         self._options_row = wrapping(*self._options.values(), self.reset_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 9, 12, 9)
@@ -188,14 +191,16 @@ class ModelBar(QFrame):
             if not (field == "tokenizer" and self._naming_pretrained):
                 binding.show(getattr(settings, field))
         name = text.name if text else "Open"
-        self.open_button.setText(f" {shortened(name, 16 if theme.presenting else 22)} ▾".replace("&", "&&"))
+        self.open_button.setText("▾" if theme.presenting else f" {shortened(name, 22)} ▾".replace("&", "&&"))
+        for caption in self._captions:
+            caption.setVisible(not theme.presenting)
         describe(self.open_button, "Open", f"{name}\nClick to open another text.")
         self._gram.setText(gram_name(settings.n + 1))
         self._gram.setMinimumWidth(theme.px(58))
         self._slider.setFixedWidth(theme.px(110))
         self._weights.setText(", ".join(f"{weight:.4g}" for weight in settings.lambdas))
         self._weights.setCursorPosition(0)
-        self._weights.setFixedWidth(theme.px(130))
+        self._weights.setFixedWidth(theme.px(104))
         method = METHODS[settings.smoothing]
         describe(self._smoothing, "Smoothing", method.summary)
         self._summary.setText(f"{method.title}: {method.summary}")

@@ -1,4 +1,4 @@
-"""The colours of each theme. Series differ in hue and lightness, so colour-blind viewers can tell them apart."""
+"""The colours of each theme. Series differ in hue and lightness, for colour-blind viewers."""
 
 from dataclasses import dataclass
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from explorer.core import progress
+from explorer.gui.preparation import Preparation
 from explorer.gui.view import View
 from explorer.gui.views import VIEWS
 from explorer.gui.widgets.labels import Label
@@ -14,9 +15,11 @@ from explorer.gui.widgets.layout import column
 from explorer.gui.workspace import Workspace
 
 
-def _load(name: str) -> Any:
+def _load(name: str, preparation: Preparation) -> Any:
     progress.report(f"Opening the {VIEWS[name].title} view")
-    return VIEWS[name].load()
+    kind = VIEWS[name].load()
+    preparation.wait(name)
+    return kind
 
 
 class Stage(QStackedWidget):
@@ -43,6 +46,8 @@ class Stage(QStackedWidget):
 
     def _follow(self) -> None:
         workspace, name = self._workspace, self._workspace.view
+        for other in VIEWS.keys() - {name}:
+            workspace.jobs.cancel(f"stage/{other}")
         if name in self._pages:
             self._poll.stop()
             self.setCurrentWidget(self._pages[name])
@@ -52,17 +57,16 @@ class Stage(QStackedWidget):
         self._poll.start()
         self.setCurrentWidget(self._placard)
         if workspace.ready and not workspace.jobs.running(f"stage/{name}"):
-            work, build = partial(_load, name), partial(self._build, name)
+            work, build = partial(_load, name, workspace.preparation), partial(self._build, name)
             workspace.jobs.start(f"stage/{name}", work, build, workspace.problem.emit)
 
     def _build(self, name: str, kind: Any) -> None:
-        if name == self._workspace.view:
-            self.views[name] = kind(name, self._workspace)
-            page = self._pages[name] = QScrollArea(widgetResizable=True)
-            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            page.setWidget(self.views[name])
-            self.addWidget(page)
-            self._follow()
+        self.views[name] = kind(name, self._workspace)
+        page = self._pages[name] = QScrollArea(widgetResizable=True)
+        page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page.setWidget(self.views[name])
+        self.addWidget(page)
+        self._follow()
 
     def _describe(self) -> None:
         activity = self._workspace.jobs.activity

@@ -7,7 +7,7 @@ from explorer.core.display import counted
 from explorer.core.settings import describe_context
 from explorer.gui.theme import theme
 from explorer.gui.widgets.controls import Button
-from explorer.gui.widgets.labels import Label, describe
+from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import fill, row
 from explorer.gui.workspace import Workspace
 
@@ -29,6 +29,7 @@ class StatusLine(QFrame):
         fill(layout, (self.summary, 1), self._activity)
         self._activity.hide()
         # Polling costs the workers nothing, and work that ends within one beat is never shown.
+        self._beats = 0
         self._poll = QTimer(self, interval=120)
         self._poll.timeout.connect(self._show_activity)
         self._remark = QTimer(self, singleShot=True, interval=6000)
@@ -37,16 +38,19 @@ class StatusLine(QFrame):
         workspace.changed.connect(self._show_summary)
         workspace.announced.connect(self._announce)
         theme.changed.connect(self._restyle)
-        self._restyle()
+        self.setFixedHeight(theme.px(30))
 
     def _restyle(self) -> None:
         self.setFixedHeight(theme.px(30))
+        self.setHidden(theme.presenting and self._activity.isHidden())
 
     def _follow_jobs(self) -> None:
         if not self._workspace.jobs.running():
             self._poll.stop()
             self._activity.hide()
+            self._restyle()
         elif not self._poll.isActive():
+            self._beats = 0
             self._poll.start()
 
     def _show_activity(self) -> None:
@@ -56,6 +60,10 @@ class StatusLine(QFrame):
             self.bar.setMaximum(0 if fraction is None else 1000)
             self.bar.setValue(int(1000 * (fraction or 0)))
             self._activity.show()
+            self._beats += 1
+            # In a presentation, the line comes back only for work that keeps the room waiting.
+            if self._beats > 8:
+                self.show()
 
     def _announce(self, remark: str) -> None:
         self.summary.setText(remark)
@@ -72,4 +80,3 @@ class StatusLine(QFrame):
                 describe_context(workspace.settings.n),
             )
             self.summary.setText("   ·   ".join(parts))
-            describe(self.summary, "Summary")

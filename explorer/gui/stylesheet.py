@@ -35,11 +35,13 @@ QPushButton, QToolButton, QComboBox, QLineEdit, QAbstractSpinBox {
 QPushButton:hover, QToolButton:hover, QComboBox:hover { background: $sunken; }
 QPushButton:pressed, QPushButton:checked, QToolButton:checked { background: $accent_soft; }
 QPushButton::menu-indicator, QToolButton::menu-indicator { image: none; width: 0; }
-QPushButton[role="primary"] { background: $accent; border-color: $accent; color: $on_accent; font-weight: 600; }
+QPushButton[role="primary"] {
+    background: $accent; border-color: $accent; color: $on_accent; font-weight: 600; }
 QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton[role="primary"]:disabled { background: $faint; border-color: $faint; }
 QPushButton[role="flat"] { background: transparent; border-color: transparent; padding: 4px 6px; }
-QPushButton[role="link"] { background: transparent; border-color: transparent; padding: 4px 6px; color: $accent; }
+QPushButton[role="link"] {
+    background: transparent; border-color: transparent; padding: 4px 6px; color: $accent; }
 QPushButton[role="navigation"] {
     background: transparent; border-color: transparent; text-align: left; padding: 7px 12px; }
 QPushButton[role="flat"]:hover, QPushButton[role="link"]:hover, QPushButton[role="navigation"]:hover {
@@ -57,7 +59,8 @@ QAbstractSpinBox { padding: 3px 0 2px 8px; }
 QAbstractSpinBox QLineEdit { min-width: 0; }
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width: 18px; }
 QAbstractSpinBox::up-arrow { image: url("$icons/up.svg"); width: 11px; height: 11px; }
-QAbstractSpinBox::down-arrow, QComboBox::down-arrow { image: url("$icons/down.svg"); width: 11px; height: 11px; }
+QAbstractSpinBox::down-arrow, QComboBox::down-arrow {
+    image: url("$icons/down.svg"); width: 11px; height: 11px; }
 QComboBox { combobox-popup: 0; }
 QComboBox::drop-down { border: none; width: 22px; }
 QComboBox QAbstractItemView { background: $surface; border: 1px solid $border; padding: 4px; }

@@ -1,16 +1,26 @@
-"""The window: the model bar on top, the views at the left, and the status line below."""
+"""The window: the model bar on top, the views at the left, and the lesson and the status line below."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
+from explorer.core.limits import MAX_N
+from explorer.core.settings import describe_context
+from explorer.core.smoothing import METHODS
+from explorer.gui.appearance import AppearanceMenu
+from explorer.gui.classroom.lectern import SUFFIXES, Lectern
+from explorer.gui.manual import Manual
 from explorer.gui.model_bar import ModelBar
 from explorer.gui.sidebar import Sidebar
 from explorer.gui.sources import OpenMenu
 from explorer.gui.stage import Stage
 from explorer.gui.status import StatusLine
+from explorer.gui.theme import theme
 from explorer.gui.view import View
 from explorer.gui.views import VIEWS
 from explorer.gui.widgets.layout import column, row
@@ -19,22 +29,24 @@ from explorer.gui.workspace import Workspace
 
 
 class Window(QMainWindow):
+    closing = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(self)
         if workspace.view not in VIEWS:
             workspace.view = next(iter(VIEWS))
-        self.sources = OpenMenu(self, workspace)
+        self.sources, self.appearance = OpenMenu(self, workspace), AppearanceMenu(self)
         self.model_bar = ModelBar(workspace, self.sources)
         self.sidebar, self.stage, self.status = Sidebar(workspace), Stage(workspace), StatusLine(workspace)
-        self.banner = Notice(problem=True, closable=True)
-        middle = row(self.sidebar, (column(self.banner, (self.stage, 1), spacing=0), 1), spacing=0)
+        self.lectern = Lectern(workspace, self.facts)
+        self.banner, self.remark = Notice(problem=True, closable=True), Notice(closable=True)
+        self.manual: Manual | None = None
+        page = column(self.banner, self.remark, (self.stage, 1), self.lectern, spacing=0)
+        middle = row(self.sidebar, (page, 1), spacing=0)
         self.setCentralWidget(column(self.model_bar, (middle, 1), self.status, spacing=0))
-        self.addActions(self.sources.actions())
-        for place, name in enumerate(VIEWS, 1):
-            QShortcut(QKeySequence(f"Ctrl+{place}"), self).activated.connect(
-                partial(workspace.show_view, name)
-            )
+        self._add_menus()
+        self._add_shortcuts()
         workspace.problem.connect(self.banner.say)
         workspace.changed.connect(self._follow)
         self.setWindowTitle("Markov Explorer")
@@ -50,20 +62,91 @@ class Window(QMainWindow):
     @property
     def settled(self) -> bool:
         """Whether nothing more will change without the user."""
+        return self._computed and not self.lectern.player.waiting
+
+    @property
+    def _computed(self) -> bool:
         return not self.workspace.jobs.running() and (self.view is None or self.view.complete)
+
+    def facts(self) -> dict[str, str] | None:
+        """The values that a caption may name, or None while they are being worked out."""
+        workspace = self.workspace
+        if not self._computed:
+            return None
+        if self.view is None:
+            return {}
+        return {
+            "text_name": workspace.text.name,
+            "text_characters": f"{len(workspace.text.content):,}",
+            "text_tokens": f"{len(workspace.corpus.tokens):,}",
+            "vocabulary_size": f"{workspace.corpus.vocabulary.size:,}",
+            "n": str(workspace.settings.n),
+            "model": describe_context(workspace.settings.n),
+            "smoothing": METHODS[workspace.settings.smoothing].title,
+            **self.view.facts(),
+        }
+
+    def show_manual(self, page: str = "") -> None:
+        self.manual = self.manual or Manual(self)
+        self.manual.open_page(page or self.workspace.view)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.sources.open_data(event.mimeData())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
+        if len(paths) == 1 and paths[0].suffix in SUFFIXES:
+            self.lectern.open(paths[0])
+        else:
+            self.sources.open_data(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.may_replace_text():
-            self.workspace.jobs.close()
+        if self.workspace.may_replace_text() and self.lectern.builder.finish():
+            self.workspace.close()
+            self.closing.emit()
         else:
             event.ignore()
+
+    def _add_menus(self) -> None:
+        self.sources.addSeparator()
+        self.sources.addAction(
+            "Open a scene or lesson…", QKeySequence("Ctrl+Shift+O"), self.lectern.ask_to_open
+        )
+        self.sources.addAction("Save this scene…", QKeySequence("Ctrl+Shift+S"), self.lectern.save_scene)
+        self.addActions([*self.sources.actions(), *self.appearance.actions()])
+        self.sidebar.add("Lessons", "school-outline", "Guided lessons (F2)").setMenu(self.lectern.menu)
+        self.sidebar.add("Display", "monitor", "Theme, zoom and presentation mode").setMenu(self.appearance)
+        self.sidebar.add("Manual", "help-circle-outline", "Manual (F1)").clicked.connect(self._explain_view)
+
+    def _add_shortcuts(self) -> None:
+        shortcuts: dict[str, Callable[[], object]] = {
+            "F1": self._explain_view,
+            "F2": self.sidebar.buttons["Lessons"].showMenu,
+            "Ctrl+/": partial(self.show_manual, "keyboard"),
+            "Ctrl+]": partial(self._step_context, 1),
+            "Ctrl+[": partial(self._step_context, -1),
+            "Ctrl+Q": self.close,
+            "Esc": self._escape,
+        }
+        for place, name in enumerate(VIEWS, 1):
+            shortcuts[f"Ctrl+{place}"] = partial(self.workspace.show_view, name)
+        for keys, act in shortcuts.items():
+            QShortcut(QKeySequence(keys), self).activated.connect(act)
+
+    def _explain_view(self) -> None:
+        self.show_manual()
+
+    def _step_context(self, by: int) -> None:
+        self.workspace.change(n=max(0, min(self.workspace.wanted.n + by, MAX_N)))
+
+    def _escape(self) -> None:
+        if self.workspace.jobs.running():
+            self.workspace.cancel()
+        elif self.banner.isVisible():
+            self.banner.clear()
+        elif theme.presenting:
+            self.appearance.toggle_presenting()
 
     def _follow(self) -> None:
         self.banner.clear()

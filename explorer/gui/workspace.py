@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.core import progress
+from explorer.core.display import shortened
 from explorer.core.errors import InputError
 from explorer.core.files import replacing
 from explorer.core.settings import Settings
 from explorer.core.text.text import Text
 from explorer.gui.jobs import Jobs
+from explorer.gui.preparation import MODEL, Preparation
 from explorer.gui.requests import Request
 
 if TYPE_CHECKING:
@@ -34,16 +36,14 @@ class _Built:
     model: Model
 
 
-def _build(text: Text, settings: Settings, last: _Built | None) -> _Built:
+def _build(text: Text, settings: Settings, last: _Built | None, preparation: Preparation) -> _Built:
+    progress.report(f"Opening {shortened(text.name)}")
     # Imported on the worker: loading numba would keep the window from showing.
     from explorer.core.corpus import Corpus
     from explorer.core.model import Model
 
-    reuse = last.corpus if last and last.text is text else None
-    if last and reuse is not None and last.settings.counting == settings.counting:
-        corpus = reuse
-    else:
-        corpus = Corpus.build(text, settings, reuse)
+    preparation.wait(MODEL)
+    corpus = Corpus.build(text, settings, last.corpus if last else None)
     return _Built(text, settings, corpus, Model(corpus, settings))
 
 
@@ -75,7 +75,7 @@ class Workspace(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.jobs = Jobs(self)
+        self.jobs, self.preparation = Jobs(self), Preparation()
         self.wanted = Settings()
         self.wanted_text: Text | None = None
         self.view = "table"
@@ -145,8 +145,10 @@ class Workspace(QObject):
 
     def restore(self, text: Text, settings: Settings, view: str, states: Mapping[str, Any]) -> None:
         """Show exactly this, all at once, as soon as its model is made."""
-        if self._built and (text.name, text.content) == (self.text.name, self.text.content):
+        if self._built and _identity(text) == _identity(self.text):
             text = self.text
+        elif not self.may_replace_text():
+            return
         self.jobs.cancel("workspace/read")
         self._on_arrival = partial(self._arrive, dict(states), view)
         self._want(text, settings)
@@ -157,10 +159,14 @@ class Workspace(QObject):
         self.jobs.cancel()
         self._go_back()
 
-    def save(self, path: Path, content: Callable[[], bytes]) -> None:
+    def close(self) -> None:
+        self.preparation.stop()
+        self.jobs.close()
+
+    def save(self, path: Path, content: Callable[[], bytes], saved: Callable[[], None] | None = None) -> None:
         """Write what `content` returns on a worker, and say how it went."""
         work = partial(_write, path, content)
-        self.jobs.start(f"save/{path}", work, self.announced.emit, self.problem.emit)
+        self.jobs.start(f"save/{path}", work, self.announced.emit, self.problem.emit, saved)
 
     def set_state(self, view: str, state: object) -> None:
         self.states[view] = state
@@ -199,7 +205,7 @@ class Workspace(QObject):
 
     def _start(self, text: Text, last: _Built | None) -> None:
         self._building = (text, self.wanted.counting)
-        work = partial(_build, text, self.wanted, last)
+        work = partial(_build, text, self.wanted, last, self.preparation)
         results: list[_Built] = []
         self.jobs.start(
             "workspace/model", work, results.append, self._refuse, lambda: self._catch_up(*results)
@@ -222,6 +228,10 @@ class Workspace(QObject):
         self._on_arrival = self._building = None
         self.wanted_text, self.wanted = (self.text, self.settings) if self._built else (None, Settings())
         self.wanted_changed.emit()
+
+
+def _identity(text: Text) -> object:
+    return (text.name, text.content, text.defaults)
 
 
 def _without_text(state: Any) -> Any:

@@ -21,7 +21,8 @@ PATIENCE = 120_000
 def settle(qtbot):
     def wait(window):
         qtbot.waitUntil(lambda: window.settled, timeout=PATIENCE)
-        QApplication.processEvents()
+        for _ in range(4):
+            QApplication.processEvents()
 
     return wait
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from explorer.cli.options import MODEL, Options, with_options
+from explorer.core.errors import SettingError
 from explorer.core.text.samples import DEFAULT
 from explorer.core.text.sources import read_text
 from explorer.core.text.text import Text
@@ -19,22 +20,32 @@ from explorer.gui.views import VIEWS
 def run(
     options: Options,
     source: Annotated[
-        str | None, typer.Argument(metavar="TEXT", help="A path, an http(s) address, - or sample:NAME.")
+        str | None,
+        typer.Argument(metavar="TEXT", help="A text, as for any command; or a scene or lesson file."),
     ] = None,
     view: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(VIEWS)}.")] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Save a picture of the view, and exit.")
     ] = None,
 ) -> None:
-    """Open the window."""
+    """Open the window, by default where it was left."""
     if screenshot:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     require_display()
     # Only now, since Qt cannot even be imported without the libraries that were just checked.
     from explorer.gui import app
+    from explorer.gui.classroom.lectern import SUFFIXES
 
     def read() -> Text:
         text = read_text(source or DEFAULT)
         return replace(text, defaults=options.settings(text.defaults))
 
-    app.run(read, view, screenshot)
+    start: app.Start = read if source or options.given else None
+    if source and Path(source).suffix in SUFFIXES and "://" not in source:
+        if options.given:
+            raise SettingError("A scene or lesson brings its own settings. Leave out the model options.")
+        start = Path(source)
+    if screenshot:
+        app.photograph(start, view, screenshot)
+    else:
+        app.run(start, view)

@@ -127,7 +127,7 @@ class Segmented(QFrame):
 
 
 class Slider(QWidget):
-    """A slider over `values`, such as `range(4, 9)` or `[0.1, 0.2, 0.5]`, with the value written beside it."""
+    """A slider over `values`, such as `range(4, 9)` or `[0.1, 0.2, 0.5]`, with its value beside it."""
 
     changed = Signal(object)
 
@@ -212,7 +212,7 @@ class Decimal(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return self.value() if text == self.textFromValue(self.value()) else float(text.replace(",", "."))
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         try:
             fits = self.minimum() <= float(text.replace(",", ".")) <= self.maximum()
         except ValueError:
@@ -242,7 +242,11 @@ class _Port:
 
 def _port(control: Any) -> _Port:
     if isinstance(control, QSpinBox | QDoubleSpinBox | QSlider):
-        return _Port(control.value, control.setValue, control.valueChanged)
+        # A scene may hold a number too large for Qt to take.
+        box: Any = control
+        return _Port(
+            box.value, lambda value: box.setValue(min(max(value, -(2**31)), 2**31 - 1)), box.valueChanged
+        )
     if isinstance(control, QLineEdit):
         return _Port(control.text, control.setText, control.textChanged)
     if isinstance(control, QPlainTextEdit):

@@ -76,8 +76,10 @@ class Card(QFrame):
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(14, 10, 14, 12)
         self.body.setSpacing(8)
-        if title or tools:
-            self.body.addWidget(row((self.title, 1), *tools))
+        header = row((self.title, 1), *tools)
+        self.body.addWidget(header)
+        if not (title or tools):
+            header.hide()
         fill(self.body, *parts)
 
 

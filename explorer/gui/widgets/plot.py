@@ -45,6 +45,8 @@ class Plot(QWidget):
             axisItems={side: AxisItem(side) for side in ("left", "bottom")}, enableMenu=False
         )
         self.canvas.setAntialiasing(True)
+        # A cached background would put a bitmap into exported SVG.
+        self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.item = self.canvas.getPlotItem()

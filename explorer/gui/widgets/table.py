@@ -189,14 +189,14 @@ class DataTable(QTableView):
         self._measure()
 
     def set_filter(self, text: str) -> None:
-        """Keep the rows with `text` in some column of strings, in either case. ␣ ⏎ ⇥ stand for white space."""
+        """Keep the rows with `text` in some column of strings, in either case. ␣ ⏎ ⇥ mean white space."""
         self._filter = text.translate(str.maketrans("␣⏎⇥", " \n\t"))
         self._arrange()
 
     def select(self, row: int | None) -> None:
         """Select a row and scroll to it, without a signal."""
         self.selection, self._quiet = row, True
-        places = np.flatnonzero(self.source.order == row) if row is not None else ()
+        places = np.flatnonzero(self.source.order == row) if row is not None else np.arange(0)
         self.setCurrentIndex(self.source.index(int(places[0]), 0) if len(places) else _ROOT)
         self._quiet = False
         self.viewport().update()

@@ -1,0 +1,37 @@
+"""Tiny jobs that make every kernel compile, by area. `python -m explorer.core.warmup AREA` runs one area.
+
+The window runs them in child processes, because compiling holds the GIL. "model" comes first, and each
+other area is named after the view that waits for it.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+
+from explorer.core.model import Model
+from explorer.core.settings import TokenizerKind
+from explorer.core.smoothing import METHODS
+from explorer.core.text.samples import read_sample
+
+
+@cache
+def _model() -> Model:
+    return Model.train(read_sample("poem"))
+
+
+_TRAINED = [kind for kind in TokenizerKind if kind is not TokenizerKind.PRETRAINED]
+
+JOBS: list[tuple[str, Callable[[Model], object]]] = [
+    ("model", lambda model: [model.but(tokenizer=kind, units="line").score("a b") for kind in _TRAINED]),
+    ("model", lambda model: [model.but(smoothing=name).distribution("the") for name in METHODS]),
+]
+
+
+def warm(area: str) -> None:
+    for name, job in JOBS:
+        if name == area:
+            job(_model())
+
+
+if __name__ == "__main__":
+    warm(sys.argv[1])

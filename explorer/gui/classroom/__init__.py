@@ -1,0 +1,1 @@
+"""Scenes, lessons, and reopening where the window was left."""

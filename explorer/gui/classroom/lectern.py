@@ -1,0 +1,100 @@
+"""Opens and saves scenes and lessons, and holds the player and the builder."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+
+from explorer.gui.classroom.builder import Builder
+from explorer.gui.classroom.player import Player
+from explorer.gui.classroom.scene import Lesson, Scene
+from explorer.gui.widgets.export import ask_to_open, ask_to_save
+from explorer.gui.widgets.layout import fill
+from explorer.gui.workspace import Workspace
+
+SUFFIXES = (".scene", ".lesson")
+
+
+def built_in_lessons() -> dict[Path, str]:
+    """The title of each lesson that comes with the program, in the order of the files' names."""
+    paths = sorted(Path(str(files("explorer.resources") / "lessons")).glob("*.lesson"))
+    return {path: json.loads(path.read_bytes())["title"] for path in paths}
+
+
+def _read(path: Path) -> Scene | Lesson:
+    # Imported on the worker, like all that needs pydantic or numba.
+    from explorer.gui.classroom import storing
+
+    return storing.read(path)
+
+
+def _encoded(content: Scene | Lesson) -> bytes:
+    from explorer.gui.classroom import storing
+
+    return storing.encoded(storing.to_data(content))
+
+
+class Lectern(QWidget):
+    def __init__(self, workspace: Workspace, facts: Callable[[], Mapping[str, str] | None]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.player, self.builder = Player(workspace, facts), Builder(workspace, facts)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        fill(layout, self.player, self.builder)
+        self.player.closed.connect(self._resume_building)
+        self.builder.play_wanted.connect(self._play)
+        self.builder.save_wanted.connect(self._save_lesson)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._list_lessons)
+
+    def open(self, path: Path) -> None:
+        workspace = self._workspace
+        workspace.jobs.start("workspace/read", partial(_read, path), self._show, workspace.problem.emit)
+
+    def ask_to_open(self) -> None:
+        if path := ask_to_open(self, "Open a scene or lesson", "Scenes and lessons (*.scene *.lesson)"):
+            self.open(path)
+
+    def save_scene(self) -> None:
+        workspace = self._workspace
+        if workspace.ready and (path := ask_to_save(self, f"{workspace.text.name} {workspace.view}.scene")):
+            workspace.save(path, partial(_encoded, Scene.of(workspace)))
+
+    def _save_lesson(self, lesson: Lesson) -> None:
+        if path := ask_to_save(self, f"{lesson.title}.lesson"):
+            self._workspace.save(
+                path, partial(_encoded, lesson), lambda: setattr(self.builder, "saved", lesson)
+            )
+
+    def _show(self, content: Scene | Lesson) -> None:
+        if isinstance(content, Lesson):
+            self._play(content, 0)
+        else:
+            content.show(self._workspace)
+
+    def _play(self, lesson: Lesson, step: int) -> None:
+        self.builder.hide()
+        self.player.play(lesson, step)
+
+    def _build(self, lesson: Lesson) -> None:
+        if self.builder.finish():
+            self.player.stop()
+            self.builder.edit(lesson)
+
+    def _resume_building(self) -> None:
+        self.builder.setVisible(self.builder.active)
+
+    def _list_lessons(self) -> None:
+        menu = self.menu
+        menu.clear()
+        for place, (path, title) in enumerate(built_in_lessons().items(), 1):
+            menu.addAction(f"{place}. {title}".replace("&", "&&"), partial(self.open, path))
+        menu.addSeparator()
+        menu.addAction("Open a lesson…", self.ask_to_open)
+        menu.addAction("Build a new lesson", partial(self._build, Lesson("", ())))
+        if self.player.isVisible():
+            menu.addAction("Edit this lesson", partial(self._build, self.player.lesson))

@@ -1,0 +1,47 @@
+"""All that is on show, as one value; and a lesson, which is a list of captioned scenes."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from explorer.core.settings import Settings
+from explorer.core.text.text import Text
+from explorer.gui.workspace import Workspace
+
+PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+
+
+@dataclass(frozen=True)
+class Scene:
+    text: Text
+    settings: Settings
+    view: str
+    states: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        return cls(workspace.text, workspace.settings, workspace.view, dict(workspace.states))
+
+    def show(self, workspace: Workspace) -> None:
+        workspace.restore(self.text, self.settings, self.view, self.states)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The `question`, if there is one, is asked while the step before is still on show."""
+
+    scene: Scene
+    caption: str
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+
+
+def filled(caption: str, facts: Mapping[str, str]) -> str:
+    """`caption` with each `{name}` replaced by its fact, or by … while there is none."""
+    return PLACEHOLDER.sub(lambda match: facts.get(match[1], "…"), caption)

@@ -1,0 +1,197 @@
+"""Scenes and lessons as JSON: plain data with a version, validated on reading. All of it runs on a worker.
+
+A file holds every text and pretrained tokenizer that it needs. Reading one follows no path or address.
+"""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from explorer.core import progress
+from explorer.core.errors import InputError
+from explorer.core.files import cache_folder, replacing
+from explorer.core.limits import MAX_BYTES
+from explorer.core.settings import Settings
+from explorer.core.smoothing import method_named
+from explorer.core.text.cleaning import clean
+from explorer.core.text.samples import read_sample
+from explorer.core.text.text import Text
+from explorer.core.tokenize.pretrained import load_pretrained
+from explorer.gui.classroom.scene import Lesson, Scene, Step
+from explorer.gui.views import VIEWS
+
+FORMAT, VERSION = "markov-explorer", 1
+_LARGEST_FILE = 2 * MAX_BYTES
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _SceneData(_Data):
+    text: str | dict[str, Any] | None = None
+    """`sample:NAME`, or a whole text. In a lesson, None keeps the text of the step before."""
+    settings: dict[str, Any] = {}
+    """Those that differ from the text's defaults are enough."""
+    view: str
+    states: dict[str, dict[str, Any]] = {}
+
+
+class _StepData(_SceneData):
+    caption: str = ""
+    question: str = ""
+
+
+class _FileData(_Data):
+    format: Literal["markov-explorer"]
+    version: Literal[1]
+    scene: _SceneData | None = None
+    title: str = "Lesson"
+    steps: list[_StepData] = Field([], max_length=1000)
+    tokenizers: dict[str, str] = {}
+    """The tokenizer.json for each name that a `pretrained` field holds."""
+
+
+def to_data(content: Scene | Lesson) -> dict[str, Any]:
+    tokenizers: dict[str, str] = {}
+    if isinstance(content, Scene):
+        body = {"scene": _plain(content, tokenizers)}
+    else:
+        steps, text = [], None
+        for step in content.steps:
+            scene = _plain(step.scene, tokenizers)
+            if step.scene.text is text:
+                del scene["text"]
+            steps.append({"question": step.question, "caption": step.caption, **scene})
+            text = step.scene.text
+        body = {"title": content.title, "steps": steps}
+    return {"format": FORMAT, "version": VERSION, **body, "tokenizers": tokenizers}
+
+
+def _plain(value: Any, tokenizers: dict[str, str]) -> Any:
+    if isinstance(value, Text):
+        # What reading or editing took out of a text must not travel with it.
+        value = replace(value, original=None)
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, Mapping):
+        plain = {key: _plain(item, tokenizers) for key, item in value.items()}
+        if name := plain.get("pretrained"):
+            # A path would tell of the author's folders.
+            content = _tokenizer_json(load_pretrained(name).source)
+            short = Path(name).name
+            plain["pretrained"] = (
+                short if tokenizers.get(short, content) == content else f"{len(tokenizers)}-{short}"
+            )
+            tokenizers[plain["pretrained"]] = content
+        return plain
+    if isinstance(value, tuple | list | frozenset):
+        return [_plain(item, tokenizers) for item in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@lru_cache(maxsize=2)
+def _tokenizer_json(source: Any) -> str:
+    return str(source.to_str())
+
+
+def encoded(data: object) -> bytes:
+    pieces = json.JSONEncoder(ensure_ascii=False, allow_nan=False, indent=1).iterencode(data)
+    return b"".join(piece.encode(errors="replace") for piece in pieces)
+
+
+def read(path: Path) -> Scene | Lesson:
+    progress.report(f"Opening {path.name}")
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > _LARGEST_FILE:
+                raise InputError(
+                    f"{path.name} is larger than {_LARGEST_FILE // 10**6} MB, so it is no scene."
+                )
+            data = json.loads(file.read(_LARGEST_FILE))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Choose another file.") from error
+    except (ValueError, RecursionError) as error:
+        raise _damaged(path.name, "it is not JSON") from error
+    return from_data(data, path.name)
+
+
+def from_data(data: Any, name: str) -> Scene | Lesson:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise _damaged(name, "it was not saved by Markov Explorer")
+    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise InputError(f"{name} was saved by a newer Markov Explorer. Update the program to open it.")
+    try:
+        file = _FileData.model_validate(data)
+        if file.scene:
+            return _scene(file.scene, None, file.tokenizers)
+        steps: list[Step] = []
+        for step in file.steps:
+            scene = _scene(step, steps[-1].scene.text if steps else None, file.tokenizers)
+            steps.append(Step(scene, step.caption, step.question))
+        if not steps:
+            raise InputError("it holds neither a scene nor steps")
+        return Lesson(file.title, tuple(steps))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise _damaged(name, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+    except (InputError, RecursionError, UnicodeError) as error:
+        raise _damaged(name, str(error).rstrip(".")) from error
+
+
+def _damaged(name: str, cause: str) -> InputError:
+    return InputError(f"{name} is not a scene or lesson that can be opened ({cause}). Ask for a fresh copy.")
+
+
+def _scene(data: _SceneData, text: Text | None, tokenizers: Mapping[str, str]) -> Scene:
+    def validated(kind: type, plain: dict[str, Any]) -> Any:
+        return _adapter(kind).validate_python(_contained(plain, tokenizers))
+
+    if isinstance(data.text, dict):
+        text = validated(Text, data.text)
+        text = replace(text, content=clean(text.content))
+    elif data.text is not None and data.text.startswith("sample:"):
+        text = _sample(data.text.removeprefix("sample:"))
+    elif data.text is not None or text is None:
+        raise InputError("its text must be inside it, or be a sample")
+    given = validated(Settings, {**vars(text.defaults), "pretrained": "", **data.settings})
+    for settings in (given, text.defaults):
+        method_named(settings.smoothing)
+    if unknown := {data.view, *data.states} - set(VIEWS):
+        raise InputError(f"there is no view “{min(unknown)}”")
+    states = {view: validated(type(VIEWS[view].load().initial), plain) for view, plain in data.states.items()}
+    return Scene(text, given, data.view, states)
+
+
+_adapter = cache(TypeAdapter)
+_sample = cache(read_sample)
+
+
+def _contained(plain: Any, tokenizers: Mapping[str, str]) -> Any:
+    """`plain` with each pretrained tokenizer's name turned into a copy of the one that came with it."""
+    if isinstance(plain, list):
+        return [_contained(item, tokenizers) for item in plain]
+    if not isinstance(plain, dict):
+        return plain
+    contained = {key: _contained(item, tokenizers) for key, item in plain.items()}
+    if name := plain.get("pretrained"):
+        if not isinstance(name, str) or name not in tokenizers:
+            raise InputError(f"it lacks the tokenizer “{name}”")
+        content = tokenizers[name].encode()
+        folder = cache_folder() / "tokenizers" / hashlib.sha256(content).hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / (re.sub(r"[^\w-]", "-", name.removesuffix(".json"), flags=re.ASCII)[:60] + ".json")
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+        contained["pretrained"] = str(path)
+    return contained
