@@ -12,8 +12,8 @@ from explorer.core.text.points import SLICE
 def decode(name: str, data: bytes) -> tuple[str, str]:
     """The cleaned text in `data`, and the name of its encoding."""
     # Detection takes longer than all the rest of reading, and valid UTF-8 needs none. UTF-16, ISO 2022 and
-    # some binary files pass as UTF-8 too, but hold NUL or ESC.
-    if b"\0" not in data and b"\x1b" not in data:
+    # some binary files pass as UTF-8 too, but hold NUL or ESC $.
+    if b"\0" not in data and not (b"\x1b" in data and b"\x1b$" in data):
         with suppress(UnicodeDecodeError):
             return _decoded(data, "utf-8", "strict"), "UTF-8"
     import chardet

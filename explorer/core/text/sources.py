@@ -36,7 +36,7 @@ def read_text(source: str | Path) -> Text:
     """Read a file, a folder, an http(s) address, `-` for standard input, or `sample:NAME`."""
     if isinstance(source, str) and source.startswith(_SAMPLE):
         return read_sample(source.removeprefix(_SAMPLE))
-    return _opened(source_name(source), _read(source))
+    return _opened(_name(source), _read(source), [source])
 
 
 def read_texts(sources: Sequence[str | Path]) -> Text:
@@ -46,13 +46,13 @@ def read_texts(sources: Sequence[str | Path]) -> Text:
     if len(sources) == 1:
         return read_text(sources[0])
     _require_total("This set of files", sources)
-    return _opened(f"{source_name(sources[0])} and {len(sources) - 1:,} more", combine(map(_read, sources)))
+    return _opened(sources_name(sources), combine(map(_read, sources)), sources)
 
 
 def text_from(name: str, string: str) -> Text:
     """A text that was pasted or typed."""
     require_size(name, len(string))
-    return _opened(name, Original((require_words(name, clean(string)),)))
+    return _opened(name, Original((require_words(name, clean(string)),)), [])
 
 
 def reread(text: Text, reading: Reading) -> Text:
@@ -81,8 +81,12 @@ def is_address(source: str | Path) -> bool:
     return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
 
 
-def source_name(source: str | Path) -> str:
-    """A short name for a source, fit to print whatever the locale."""
+def sources_name(sources: Sequence[str | Path]) -> str:
+    """A short name for one or more sources, fit to print whatever the locale."""
+    return _name(sources[0]) + (f" and {len(sources) - 1:,} more" if len(sources) > 1 else "")
+
+
+def _name(source: str | Path) -> str:
     if source == "-":
         return "Standard input"
     if not is_address(source):
@@ -92,12 +96,18 @@ def source_name(source: str | Path) -> str:
     return unquote(str(source).partition("#")[0].partition("?")[0].rstrip("/").rpartition("/")[2])
 
 
+def _path(source: str | Path) -> Path:
+    return Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on "~draft.txt".
+
+
 def _printable(path: str | Path) -> str:
     return str(path).encode(errors="surrogateescape").decode(errors="replace")
 
 
-def _opened(name: str, original: Original) -> Text:
-    text = reread(Text(name, "", original=original), Reading())
+def _opened(name: str, original: Original, sources: Sequence[str | Path]) -> Text:
+    lasting = (source for source in sources if source != "-" and not str(source).startswith(_SAMPLE))
+    places = tuple(str(source if is_address(source) else _path(source).absolute()) for source in lasting)
+    text = reread(Text(name, "", original=replace(original, sources=places)), Reading())
     return replace(text, defaults=HOMEWORK if all_lines_marked(text.content) else Settings())
 
 
@@ -109,11 +119,11 @@ def _read(source: str | Path) -> Original:
         return Original((sample.content,), sample.notes)
     if source == "":
         raise InputError("The name of the text is empty. Give a file, a folder or an address.")
-    name = source_name(source)
+    name = _name(source)
     try:
         if source == "-":
             return extract(name, _bytes(name, cast(BufferedIOBase, sys.stdin.buffer)))
-        path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on "~draft.txt".
+        path = _path(source)
         if path.is_dir():
             return _read_folder(name, path)
         size = path.stat().st_size
@@ -176,7 +186,7 @@ def _require_total(subject: str, sources: Sequence[str | Path]) -> None:
 
 
 def _read_address(address: str) -> Original:
-    name, book = source_name(address), find_book(address)
+    name, book = _name(address), find_book(address)
     if book:
         with suppress(OSError, InputError):
             return extract(name, book.copy.read_bytes())

@@ -19,6 +19,8 @@ class Original:
 
     parts: tuple[str, ...] = field(repr=False)
     notes: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    """The full paths and addresses that would open it again."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,34 +1,249 @@
-"""The text itself."""
+"""The text itself: to read, search and edit, with its counts and what reading did to it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
 
-from explorer.core.display import counted
-from explorer.gui.requests import Request, ShowInText
+import numpy as np
+from PySide6.QtGui import QKeySequence, QShortcut
+
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted, percent
+from explorer.core.settings import Units
+from explorer.core.text.search import Frequencies, Matches, count_tokens, find_phrase, find_token
+from explorer.core.text.sources import has_licence, reread
+from explorer.core.text.text import Reading
+from explorer.core.text.units import all_lines_marked
+from explorer.core.tokenize.base import UNKNOWN
+from explorer.gui.requests import Request, ShowInTable, ShowInText
+from explorer.gui.theme import theme
 from explorer.gui.view import View
+from explorer.gui.views.text.editor import TOO_LONG, Editor
+from explorer.gui.views.text.ranks import RankPlot
+from explorer.gui.views.text.reading import ReadingCard
+from explorer.gui.views.text.state import TextState
+from explorer.gui.widgets.controls import Button, line_edit
 from explorer.gui.widgets.excerpt import Excerpt, Span
-from explorer.gui.widgets.layout import Card
-from explorer.gui.workspace import OF_TEXT
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.labels import Label, describe, tooltip
+from explorer.gui.widgets.layout import Card, column, row, split, wrapping
+
+_MOST_MARKS = 600
+_NO_MATCHES = Matches(np.empty(0, np.int32), np.empty(0, np.int32))
+_FIGURES = {
+    "character": "Code points of the cleaned text",
+    "token": "Without the markers <s> and </s>",
+    "type": "Different tokens",
+    "unit": "Each unit is a sequence of its own, between <s> and </s>",
+}
 
 
-@dataclass(frozen=True)
-class TextState:
-    span: tuple[int, int] = field(default=(0, 0), metadata=OF_TEXT)
+@dataclass(frozen=True, eq=False)
+class _Survey:
+    corpus: Corpus
+    frequencies: Frequencies
+    licensed: bool
+    ignored_markers: bool
+
+
+def _survey(corpus: Corpus) -> _Survey:
+    ignored = corpus.settings.units is Units.NONE and all_lines_marked(corpus.text.content)
+    return _Survey(corpus, count_tokens(corpus.tokens), has_licence(corpus.text), ignored)
+
+
+def _find(corpus: Corpus, query: str, label: str) -> tuple[Matches, int | None]:
+    """The places to mark, and the id of the token if they are a token's."""
+    if query or not label:
+        return find_phrase(corpus.text.content, query), None
+    vocabulary = corpus.vocabulary
+    token = next((token for token in range(vocabulary.end) if vocabulary.label(token) == label), None)
+    return (_NO_MATCHES if token is None else find_token(corpus.tokens, token)), token
 
 
 class TextView(View[TextState]):
     initial = TextState()
 
     def build(self) -> None:
-        self.excerpt = Excerpt("The text")
-        self.add((Card("", self.excerpt), 1))
+        self._surveyed: _Survey | None = None
+        self._matches, self._token, self._scrolled_to = _NO_MATCHES, None, (0, 0)
+        self.figures = {name: (Label(role="figure"), Label(role="muted")) for name in _FIGURES}
+        tiles = [row(*labels, spacing=6) for labels in self.figures.values()]
+        for tile, (name, tip) in zip(tiles, _FIGURES.items(), strict=True):
+            describe(tile, f"{name}s", tip)
+        self.plot, self.reading = RankPlot(), ReadingCard()
+        self.plot.picked.connect(lambda label: self.change(token=label, query="", editing=False))
+        self.reading.chosen.connect(self._reread)
+        plot = Card("How often each token occurs", (self.plot, 1), tools=(export_button(self.plot),))
+        side = column((plot, 1), self.reading)
+        self.add(wrapping(*tiles), (split((self._text_card(), 3), (side, 2)), 1))
+        self.workspace.wanted_changed.connect(self._show_remarks)
+        self.workspace.cancelled.connect(lambda: self.reading.show_text(self.workspace.text))
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._start_search)
+        QShortcut(QKeySequence.StandardKey.FindNext, self).activated.connect(partial(self._step, 1))
+        QShortcut(QKeySequence.StandardKey.FindPrevious, self).activated.connect(partial(self._step, -1))
+
+    def _text_card(self) -> Card:
+        self.excerpt, self.editor = Excerpt("The text"), Editor(self.workspace)
+        self.excerpt.clicked.connect(self._point_at)
+        self.search = self.bind(line_edit("Search, or click a token"), "query", "Search the text")
+        self.search.setMaxLength(1000)
+        self.search.textEdited.connect(lambda: self.change(token=""))
+        self.search.returnPressed.connect(partial(self._step, 1))
+        self.place = Label(role="muted")
+        self.earlier = Button("", partial(self._step, -1), "chevron-up", "flat", "Previous match")
+        self.later = Button("", partial(self._step, 1), "chevron-down", "flat", "Next match")
+        self.to_table = Button(
+            "In the table", self._show_in_table, role="link", tip="See its probability here"
+        )
+        self.edit = Button("Edit", icon="pencil-outline")
+        self.edit.setCheckable(True)
+        self.bind(self.edit, "editing", "Edit the text")
+        self.save = Button("Save a copy…", self.editor.save_copy, "content-save-outline")
+        self._finding = row((self.search, 1), self.place, self.earlier, self.later, self.to_table, spacing=4)
+        self._hint = Label("Every view follows as you type.", "muted", wrap=True)
+        tools = row((self._finding, 1), (self._hint, 1), self.save, self.edit)
+        return Card("", tools, (self.excerpt, 1), (self.editor, 1))
 
     def refresh(self) -> None:
-        text, tokens = self.workspace.text, self.workspace.corpus.tokens
-        self.headline.setText(f"{text.name} is cut into {counted(len(tokens), 'token')}.")
-        self.excerpt.show_text(text.content)
-        self.excerpt.highlight([Span(*self.state.span)])
-        self.excerpt.scroll_to(self.state.span[0])
+        corpus, state = self.workspace.corpus, self.state
+        editing = state.editing and self.editor.usable
+        entering = editing and not self.editor.isVisible()
+        for widget in (self.editor, self._hint):
+            widget.setVisible(editing)
+        for other in (self.excerpt, self._finding):
+            other.setVisible(not editing)
+        if entering or (editing and self._surveyed is None):
+            self.editor.setFocus()
+        self.save.setVisible(editing or self.editor.unsaved)
+        self.edit.setEnabled(self.editor.usable)
+        self.edit.setToolTip(tooltip("Your file is not changed" if self.editor.usable else TOO_LONG))
+        self.reading.show_text(corpus.text)
+        self.reading.setEnabled(not self.editor.unsaved)
+        if not editing and self.excerpt.content is not corpus.text.content:
+            self.excerpt.show_text(corpus.text.content)
+            self._matches, self._scrolled_to = _NO_MATCHES, (0, 0)
+        self.compute(partial(_survey, corpus), self._show_survey, purpose="survey", key=corpus)
+        sought = (corpus, "", "") if editing else (corpus, state.query, state.token)
+        if not self.compute(
+            partial(_find, *sought), self._show_matches, purpose="find", key=sought, dim=False
+        ):
+            self._show_place()
 
     def receive(self, request: Request) -> None:
         if isinstance(request, ShowInText):
-            self.change(span=(request.start, request.end))
+            self._scrolled_to = (0, 0)
+            self.change(span=(request.start, request.end), query="", token="", editing=False)
+
+    def facts(self) -> Mapping[str, str]:
+        return {f"{name}s": figure.text() for name, (figure, _) in self.figures.items()}
+
+    def _show_survey(self, survey: _Survey) -> None:
+        self._surveyed, corpus, frequencies = survey, survey.corpus, survey.frequencies
+        tokens, types, units = corpus.tokens, len(frequencies.counts), corpus.settings.units
+        values = (len(corpus.text.content), len(tokens), types, len(tokens.bounds) - 1)
+        for (name, (figure, caption)), value in zip(self.figures.items(), values, strict=True):
+            noun = units.value if name == "unit" and units is not Units.NONE else name
+            figure.setText(f"{value:,}")
+            caption.setText(counted(value, noun).partition(" ")[2])
+        if types:
+            half, once = frequencies.covering_half, percent(frequencies.seen_once / types)
+            self.headline.setText(
+                f"Half of this text is made of {counted(half, 'type')} of token, and {once} of all types occur once."
+            )
+        else:
+            self.headline.setText("The tokenizer knows no token of this text.")
+        self.reading.licence.setVisible(survey.licensed)
+        self._show_remarks()
+        self._show_plot()
+
+    def _show_remarks(self) -> None:
+        if self.editor.behind:
+            self.note.say("The model does not have your last edits.", ("Apply them", self.editor.apply))
+        elif self._surveyed and self._surveyed.ignored_markers:
+            self.note.say(
+                "Every line is written <s> … </s>, but without units these count as ordinary characters.",
+                ("Read them as markers", partial(self.workspace.change, units=Units.LINE)),
+            )
+        else:
+            self.note.clear()
+
+    def _show_plot(self) -> None:
+        if survey := self._surveyed:
+            ranks = np.flatnonzero(survey.frequencies.tokens == self._token)
+            marked = int(ranks[0]) if len(ranks) else None
+            self.plot.show_frequencies(survey.frequencies, survey.corpus.vocabulary, marked)
+
+    def _show_matches(self, found: tuple[Matches, int | None]) -> None:
+        replot = found[1] != self._token
+        self._matches, self._token = found
+        if len(self._matches):
+            self.remember(
+                span=self._matches.span(self._matches.first_from(self.state.span[0]) % len(self._matches))
+            )
+        elif self.state.query or self.state.token:
+            self.remember(span=(self.state.span[0],) * 2)
+        self._show_place()
+        if replot:
+            self._show_plot()
+
+    def _span(self) -> tuple[int, int]:
+        start, end = (min(max(0, edge), len(self.excerpt.content)) for edge in self.state.span)
+        return start, max(start, end)
+
+    def _show_place(self) -> None:
+        matches, (start, end) = self._matches, self._span()
+        sought = bool(self.state.query or self.state.token)
+        number = min(matches.first_from(start) + 1, len(matches))
+        self.place.setText(f" {number:,} of {len(matches):,}" if len(matches) else " No match" * sought)
+        for button in (self.earlier, self.later):
+            button.setVisible(len(matches) > 1)
+        self.to_table.setVisible(end > start)
+        self.excerpt.highlight(self._marks)
+        if (start, end) != self._scrolled_to:
+            self._scrolled_to = (start, end)
+            self.excerpt.scroll_to(start)
+
+    def _marks(self, start: int, end: int) -> Iterator[Span]:
+        matches, current = self._matches, self._span()
+        near = matches.touching(start, end)
+        # Qt is slow to draw thousands, so those nearest to the current one are kept.
+        first = max(
+            0, min(matches.first_from(current[0]) - near.start - _MOST_MARKS // 2, len(near) - _MOST_MARKS)
+        )
+        color = theme.series(0, 0.22)
+        yield from (Span(*matches.span(index), color) for index in near[first : first + _MOST_MARKS])
+        yield Span(*current, underline=True)
+
+    def _step(self, direction: int) -> None:
+        if matches := self._matches:
+            self.change(span=matches.span((matches.first_from(self._span()[0]) + direction) % len(matches)))
+
+    def _start_search(self) -> None:
+        self.change(editing=False)
+        self._finding.show()
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _token_at(self, offset: int) -> int:
+        """The place of the last token that starts at or before an offset."""
+        return max(0, int(self.workspace.corpus.tokens.starts.searchsorted(np.int32(offset), "right")) - 1)
+
+    def _point_at(self, offset: int) -> None:
+        corpus, place = self.workspace.corpus, self._token_at(offset)
+        token = int(corpus.tokens.ids[place])
+        self._scrolled_to = span = (int(corpus.tokens.starts[place]), int(corpus.tokens.ends[place]))
+        self.change(span=span, query="", token="" if token == UNKNOWN else corpus.vocabulary.label(token))
+
+    def _show_in_table(self) -> None:
+        """The span's last token, after the tokens that come before it in its unit."""
+        corpus, place = self.workspace.corpus, self._token_at(self._span()[1] - 1)
+        if corpus.vocabulary.has_units:
+            place += 2 * int(corpus.tokens.bounds.searchsorted(place, "right")) - 1
+        context = corpus.sequence[max(0, place - self.workspace.settings.n) : place].tolist()
+        while corpus.vocabulary.start in context[1:]:
+            context = context[1:]
+        self.workspace.request(ShowInTable(tuple(context), int(corpus.sequence[place])))
+
+    def _reread(self, reading: Reading) -> None:
+        self.remember(span=(0, 0))
+        self.compute(partial(reread, self.workspace.text, reading), self.workspace.edit, purpose="reading")

@@ -1,0 +1,15 @@
+"""What the Text view shows, as a plain value."""
+
+from dataclasses import dataclass, field
+
+from explorer.gui.workspace import OF_TEXT
+
+
+@dataclass(frozen=True)
+class TextState:
+    span: tuple[int, int] = field(default=(0, 0), metadata=OF_TEXT)
+    """The place that is pointed at: the current match, or what another view asked for."""
+    query: str = field(default="", metadata=OF_TEXT)
+    token: str = field(default="", metadata=OF_TEXT)
+    """The label of a token whose occurrences are marked, while there is no query."""
+    editing: bool = field(default=False, metadata=OF_TEXT)
