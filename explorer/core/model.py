@@ -104,15 +104,13 @@ class Model:
 
     def distribution(self, context: str | Ints) -> Distribution:
         """The next-token table after a typed context, or after a sequence of ids."""
-        history = self.corpus.read_context(context) if isinstance(context, str) else context
-        history = self._last_unit(np.asarray(history, np.int32))
+        counted = self.context_of(context)
         index, members = self.corpus.index, self.corpus.vocabulary.members
-        position = index.position_after(history, self.settings.n)
+        position = index.position_after(counted, self.settings.n)
         line, own, probabilities = empty_line(self.schemes), np.zeros(len(members)), np.zeros(len(members))
         laid, total = lay_line(self.schemes, index.followers, line, position, own)
         probabilities[line.tokens[:laid]] = line.scores[:laid] / (total or 1)
 
-        counted = history[max(0, len(history) - self.settings.n) :]
         unseen_levels = len(counted) - int(position[SEEN])
         counts = np.zeros(len(members), np.int32)
         if not unseen_levels:
@@ -136,6 +134,9 @@ class Model:
         chunks = self.corpus.index.walk(sequence, self.settings.n, chunk_size(self.schemes), "Scoring")
         return np.concatenate([np.empty(0), *(score_positions(self.schemes, chunk)[0] for chunk in chunks)])
 
-    def _last_unit(self, history: Ints) -> Ints:
+    def context_of(self, context: str | Ints) -> Ints:
+        """The tokens that count: the last n of the last unit, or as many as there are."""
+        history = self.corpus.read_context(context) if isinstance(context, str) else context
+        history = np.asarray(history, np.int32)[max(0, len(history) - self.settings.n) :]
         starts = np.flatnonzero(history == self.corpus.vocabulary.start)
         return history[starts[-1] :] if len(starts) else history

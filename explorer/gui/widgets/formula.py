@@ -1,0 +1,142 @@
+"""An explanation, typeset: each equation in symbols, then in numbers, then its value."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from explorer.core.explain import Explanation
+from explorer.core.expression import Step, as_fraction, decimal, relation, written
+from explorer.gui.theme import theme
+from explorer.gui.widgets.export import offer, picture_actions
+from explorer.gui.widgets.typeset import Box, Pen, beside
+
+_SIZE, _INDENT, _LEADING, _BETWEEN = 18, 18, 6, 10
+
+
+class Formula(QScrollArea):
+    """Lines break at = and +, and whatever is still too wide is scaled down."""
+
+    def __init__(self, name: str = "Formula", placeholder: str = "") -> None:
+        super().__init__()
+        self.steps: Sequence[Step] = ()
+        self.placeholder = placeholder
+        self.sheet = _Sheet()
+        self.sheet.setAccessibleName(name)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setWidget(self.sheet)
+        copy = ("Copy as text", lambda: QGuiApplication.clipboard().setText(self.text()))
+        offer(self, (copy, *picture_actions(self.sheet)))
+        theme.changed.connect(self._lay_out)
+
+    def show_explanation(self, *explanations: Explanation) -> None:
+        """Show one, or several under their methods' names, or with none the placeholder."""
+        steps: list[Step] = []
+        for explanation in explanations:
+            steps += [Step(None, note=explanation.method)] * (len(explanations) > 1)
+            steps += explanation.steps
+        self.show_steps(steps)
+
+    def show_steps(self, steps: Sequence[Step]) -> None:
+        self.steps = steps
+        self.setAccessibleDescription(self.text())
+        self._lay_out()
+
+    def text(self) -> str:
+        return "\n".join(map(str, self.steps))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._lay_out()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(200), theme.px(70))
+
+    def _lay_out(self) -> None:
+        width, top = max(self.viewport().width(), theme.px(100)), 2.0
+        forms: set[str] = set()
+        self.sheet.lines = []
+        if not self.steps:
+            self.sheet.lines.append((0, _paragraph(self.placeholder, width)))
+            top += self.sheet.lines[0][1].below
+        for step in self.steps:
+            lines = list(_lines(_sides(step, forms), width)) if step.name else []
+            if step.note:
+                lines.append(_paragraph(step.note, width, heading=step.name is None))
+            for line in lines:
+                self.sheet.lines.append((top + line.above, line))
+                top += line.above + line.below + theme.px(_LEADING)
+            top += theme.px(_BETWEEN) * bool(step.name)
+        self.sheet.resize(width, int(top))
+        self.sheet.update()
+
+
+class _Sheet(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[tuple[float, Box]] = []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for axis, line in self.lines:
+                if axis + line.below >= event.rect().top() and axis - line.above <= event.rect().bottom():
+                    painter.save()
+                    painter.translate(0, axis)
+                    if line.width > self.width():
+                        painter.scale(self.width() / line.width, self.width() / line.width)
+                    line.paint(painter, 0, 0)
+                    painter.restore()
+
+
+def _sides(step: Step, forms: set[str]) -> list[list[Box]]:
+    """The sides of the equation, each in pieces. Symbols are left out if `forms` has them already."""
+    assert step.name
+    colors = theme.colors
+    plain, muted, result = Pen(_SIZE, colors.text), Pen(_SIZE, colors.muted), Pen(_SIZE, colors.accent, True)
+    sides, exact = [[plain.name(step.name)]], as_fraction(step.value)
+    whole, numbers = exact and "/" not in exact, ""
+
+    def add(pieces: Sequence[Box], sign: str = "=") -> None:
+        sides.append([beside(plain.text(f" {sign} "), pieces[0]), *pieces[1:]])
+
+    if step.expression:
+        form, numbers = written(step.expression, symbols=True), written(step.expression)
+        if form not in forms and form != numbers:
+            forms.add(form)
+            add(muted.pieces(step.expression, symbols=True))
+        if numbers != (exact if whole else decimal(step.value)):
+            add(plain.pieces(step.expression, symbols=False))
+    if exact and not whole and exact != numbers.replace(",", ""):
+        add([plain.number(exact)])
+    add([result.text(exact if whole else decimal(step.value))], "=" if whole else relation(step.value))
+    return sides
+
+
+def _lines(sides: list[list[Box]], width: float) -> Iterator[Box]:
+    line = sides[0]
+    indent = Box(theme.px(_INDENT), 0, 0, lambda *_: None)
+    for side in sides[1:]:
+        for place, piece in enumerate(side):
+            # A side begins a new line unless all of it fits on this one.
+            needed = [piece] if place else side
+            if sum(box.width for box in [*line, *needed]) > width:
+                yield beside(*line)
+                line = [indent] * (2 if place else 1)
+            line.append(piece)
+    yield beside(*line)
+
+
+def _paragraph(text: str, width: float, heading: bool = False) -> Box:
+    font, flags = theme.font(14 if heading else 13, heading), Qt.TextFlag.TextWordWrap
+    height = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 1e4), flags, text).height()
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        painter.setFont(font)
+        painter.setPen(QColor(theme.colors.text if heading else theme.colors.muted))
+        painter.drawText(QRectF(x, y, width, height), flags, text)
+
+    return Box(width, 0, height, paint)

@@ -1,0 +1,116 @@
+"""Expressions as boxes on a common axis: text, token chips and stacked fractions."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from explorer.core.display import shortened
+from explorer.core.expression import TIMES, Chain, Expression, Floored, Name, Ratio, Term, figure
+from explorer.gui.theme import theme
+from explorer.gui.widgets.chips import Chip, chip_height, chip_width, paint_chip
+
+_FAMILIES = ["STIX Two Text", "Cambria", "Noto Serif", "Times New Roman"]
+_VARIABLES = re.compile(r"([a-zA-Zα-ω]+)")
+
+
+@dataclass(frozen=True)
+class Box:
+    """It reaches `above` and `below` the axis on which fraction bars lie. `paint` is given a point on it."""
+
+    width: float
+    above: float
+    below: float
+    paint: Callable[[QPainter, float, float], None]
+
+
+@lru_cache(maxsize=64)
+def _font(pixels: int, italic: bool, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(_FAMILIES)
+    font.setStyleHint(QFont.StyleHint.Serif)
+    font.setPixelSize(pixels)
+    font.setItalic(italic)
+    font.setBold(bold)
+    return font, QFontMetricsF(font)
+
+
+def beside(*boxes: Box) -> Box:
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        for box in boxes:
+            box.paint(painter, x, y)
+            x += box.width
+
+    width = sum(box.width for box in boxes)
+    return Box(width, max(box.above for box in boxes), max(box.below for box in boxes), paint)
+
+
+@dataclass(frozen=True)
+class Pen:
+    """Makes boxes in one size and colour."""
+
+    size: float
+    color: str
+    bold: bool = False
+
+    def text(self, text: str, italic: bool = False) -> Box:
+        pixels = theme.px(self.size)
+        font, metrics = _font(pixels, italic, self.bold)
+
+        def paint(painter: QPainter, x: float, y: float) -> None:
+            painter.setFont(font)
+            painter.setPen(QColor(self.color))
+            painter.drawText(QPointF(x, y + 0.34 * pixels), text)
+
+        return Box(metrics.horizontalAdvance(text) + italic * 0.05 * pixels, 0.6 * pixels, 0.6 * pixels, paint)
+
+    def symbol(self, text: str) -> Box:
+        """Letters are variables, and so italic."""
+        runs = enumerate(_VARIABLES.split(text))
+        return beside(*(self.text(run, italic=place % 2 == 1) for place, run in runs if run))
+
+    def number(self, text: str) -> Box:
+        top, bar, bottom = text.partition("/")
+        return self.fraction(self.text(top), self.text(bottom)) if bar else self.text(text)
+
+    def fraction(self, top: Box, bottom: Box) -> Box:
+        gap, rule = theme.px(self.size * 0.14), max(1.0, theme.px(self.size) / 15)
+        width = max(top.width, bottom.width) + 4 * gap
+
+        def paint(painter: QPainter, x: float, y: float) -> None:
+            top.paint(painter, x + (width - top.width) / 2, y - gap - top.below)
+            bottom.paint(painter, x + (width - bottom.width) / 2, y + gap + bottom.above)
+            painter.fillRect(QRectF(x + gap / 2, round(y), width - gap, rule), QColor(self.color))
+
+        return Box(width, top.above + top.below + gap, bottom.above + bottom.below + gap, paint)
+
+    def chip(self, label: str) -> Box:
+        chip, size = Chip(shortened(label, 16), theme.token(label)), self.size * 0.85
+        width, height = chip_width(chip.label, size), chip_height(size) * 0.9
+
+        def paint(painter: QPainter, x: float, y: float) -> None:
+            paint_chip(painter, QRectF(x + 1.5, y - height / 2, width, height), chip, size)
+
+        return Box(width + 3, height / 2, height / 2, paint)
+
+    def name(self, name: Name) -> Box:
+        inner = [self.text("…") if label is None else self.chip(label) for label in name.context]
+        if name.token is not None:
+            inner = [self.chip(name.token), *([self.text(" | "), *inner] if inner else [])]
+        return beside(self.symbol(name.letter), *([self.text("("), *inner, self.text(")")] if inner else []))
+
+    def pieces(self, expression: Expression, symbols: bool) -> Sequence[Box]:
+        """The expression, cut wherever a line may break: before each operator of its outermost chain."""
+        match expression:
+            case Term():
+                return [self.symbol(expression.symbol) if symbols else self.number(figure(expression))]
+            case Floored(inner):
+                return [beside(self.text("max("), *self.pieces(inner, symbols), self.text(", 0)"))]
+            case Ratio(top, bottom):
+                return [self.fraction(*(beside(*self.pieces(part, symbols)) for part in (top, bottom)))]
+            case Chain(operator, parts):
+                sign = self.text("\u2009" if symbols and operator == TIMES else f" {operator} ")
+                first, *others = (beside(*self.pieces(part, symbols)) for part in parts)
+                return [first, *(beside(sign, other) for other in others)]
