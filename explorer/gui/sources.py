@@ -1,4 +1,4 @@
-"""The ways in which a text comes in: files, a folder, an address, the clipboard, a drop, a book or a sample."""
+"""How a text comes in: files, a folder, an address, the clipboard, a drop, a book or a sample."""
 
 import json
 from collections.abc import Sequence

@@ -20,6 +20,9 @@ TOO_LONG = f"Only texts of up to {LONGEST:,} characters can be edited here."
 class Editor(QPlainTextEdit):
     """What is typed stays here even if the model refuses it or is cancelled."""
 
+    _content: str
+    """What the editor holds, cleaned."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -80,6 +83,7 @@ class Editor(QPlainTextEdit):
             super().insertFromMimeData(source)
 
     def _load(self) -> None:
+        # The text before any edit, the last one handed to the workspace, and the last one that had a model.
         self._opened = self._sent = self._seen = self._workspace.text
         self._content = self._saved = self._opened.content
         self.blockSignals(True)

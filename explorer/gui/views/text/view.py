@@ -65,7 +65,8 @@ class TextView(View[TextState]):
 
     def build(self) -> None:
         self._surveyed: _Survey | None = None
-        self._matches, self._token, self._scrolled_to = _NO_MATCHES, None, (0, 0)
+        self._token: int | None = None
+        self._matches, self._scrolled_to = _NO_MATCHES, (0, 0)
         self.figures = {name: (Label(role="figure"), Label(role="muted")) for name in _FIGURES}
         tiles = [row(*labels, spacing=6) for labels in self.figures.values()]
         for tile, (name, tip) in zip(tiles, _FIGURES.items(), strict=True):
@@ -146,9 +147,9 @@ class TextView(View[TextState]):
             figure.setText(f"{value:,}")
             caption.setText(counted(value, noun).partition(" ")[2])
         if types:
-            half, once = frequencies.covering_half, percent(frequencies.seen_once / types)
+            half, once = counted(frequencies.covering_half, "type"), percent(frequencies.seen_once / types)
             self.headline.setText(
-                f"Half of this text is made of {counted(half, 'type')} of token, and {once} of all types occur once."
+                f"Half of this text is made of {half} of token; {once} of all types occur only once."
             )
         else:
             self.headline.setText("The tokenizer knows no token of this text.")
