@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 
 from explorer.core.tokenize.history import History
 from explorer.gui.views.tokens.narration import written
@@ -23,6 +23,8 @@ class LearnedCard(Card):
         self.caption, self.tree = Label(role="muted", wrap=True), MergeTree()
         super().__init__("Vocabulary", self.search, (self.table, 5), self.caption, (self.tree, 4))
         self._size = 0
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.search.textChanged.connect(self.table.set_filter)
         self.table.selected.connect(lambda row: self.picked.emit(self._size - 1 - row))
         self.tree.clicked.connect(self.picked)

@@ -27,7 +27,9 @@ class Player(Card):
 
     def __init__(self) -> None:
         self.transport, self.box, self.total = Transport("merges", _SPEEDS), spin(0, 0), Label(role="muted")
-        self.plot = Plot("Text length against merges", Axis("", whole=True), Axis("Tokens", whole=True))
+        self.plot = Plot(
+            "Text length against merges", Axis("", whole=True), Axis("Tokens", whole=True, limits=(0, None))
+        )
         controls = wrapping(self.transport, row("Merges done", self.box, self.total))
         super().__init__("", controls, (self.plot, 1))
         theme.changed.connect(self._restyle)
@@ -72,7 +74,7 @@ class Player(Card):
         self._show(0, False)
 
     def _restyle(self) -> None:
-        self.plot.setFixedHeight(theme.px(104))
+        self.plot.setFixedHeight(theme.px(76 if theme.presenting else 108))
 
     @property
     def _watchable(self) -> bool:

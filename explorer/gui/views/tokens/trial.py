@@ -70,7 +70,8 @@ class TrialPage(QWidget):
         table = QWidget()
         self._grid = QGridLayout(table)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(12)
+        self._grid.setVerticalSpacing(10)
+        self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetMinimumSize)
         for line, one in enumerate(self.rows.values()):
             for place, part in enumerate(one.parts):
                 self._grid.addWidget(part, line, place)
@@ -134,5 +135,5 @@ class TrialPage(QWidget):
             self.note.clear()
 
     def _restyle(self) -> None:
-        self.editor.setFixedHeight(theme.px(58))
+        self.editor.setFixedHeight(theme.px(52))
         self._grid.setColumnMinimumWidth(0, theme.px(180))

@@ -65,7 +65,7 @@ class VocabularyPage(QWidget):
             "Token", wrapping(self.table_button, self.text_button), self.caption, (self.tree, 1)
         )
         tip = "Save the model's tokenizer for Hugging Face tokenizers"
-        self.tools = row(Button("Save tokenizer.json…", self._save, "tray-arrow-down", tip=tip))
+        self.tools = self.save_button = Button("Save tokenizer.json…", self._save, "tray-arrow-down", tip=tip)
         listing = Card("", row((self.search, 1), export_button(self.table)), (self.table, 1))
         curve = Card("Count against rank", (self.plot, 1), tools=(export_button(self.plot),))
         self._side = column((curve, 1), self.token_card)
