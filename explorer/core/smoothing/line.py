@@ -85,6 +85,14 @@ def own_score(schemes: Schemes, line: Line, target: int, level: int) -> float:
 
 
 @step
+def most_per_count(schemes: Schemes, line: Line, level: int) -> float:
+    """A level adds at most this, times a token's plain count, to its score: the share without a discount."""
+    levels = line.levels
+    division = Division(levels[level, _KEPT], levels[level, _DENOMINATOR], False, 0.0)
+    return float(levels[level, WEIGHT] * own_share(schemes.rules[level], division, 1))
+
+
+@step
 def score_of(schemes: Schemes, line: Line, levels: Levels, target: int, level: int) -> float:
     """The score of a token first seen at `level`, where hw is in state `target`."""
     score = own_score(schemes, line, target, level)
@@ -98,7 +106,7 @@ def score_of(schemes: Schemes, line: Line, levels: Levels, target: int, level: i
 
 @step
 def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Levels, until: float) -> int:
-    """Lay out tokens until their scores sum to more than `until`, or V is used up. Say how many."""
+    """Lay out tokens until their scores sum to more than `until`, or none with a score is left. Say how many."""
     states = schemes.states
     state, level, count, reached = levels.state, levels.top, 0, 0.0
     while level >= levels.lowest and reached <= until:
@@ -113,7 +121,7 @@ def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Level
         # The other levels of a state have the same followers.
         state, level = wide(states[state, LINK]), states[state, SHORTEST] - 1
     token = 0
-    while token < len(line.placed) and reached <= until:
+    while token < len(line.placed) and reached <= until and levels.floor > 0:
         if schemes.members[token] and not line.placed[token]:
             line.tokens[count], line.scores[count] = token, levels.floor
             count, reached = count + 1, reached + levels.floor
@@ -127,7 +135,7 @@ def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Level
 def lay_line(
     schemes: Schemes, followers: Followers, line: Line, position: Ints, own: Floats
 ) -> tuple[int, float]:
-    """Lay out all of V, and give the number of tokens and the sum of their scores.
+    """Lay out all of V that has a score, and give the number of tokens and the sum of their scores.
 
     `own` gets, by id, the part of each score that comes from the longest seen context.
     """
