@@ -18,7 +18,9 @@ COMMANDS = (
     "merges",
     "table",
     "score",
+    "generate",
     "perplexity",
+    "classify",
 )
 _OWN_OPTIONS = ("--help", "-h", "--version")
 
@@ -38,7 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     )
     app.callback()(_overview)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"explorer.cli.commands.{name}").run)
+        module = import_module(f"explorer.cli.commands.{name}")
+        app.command(name)(module.run)
+        arguments = _with_implied(arguments, getattr(module, "IMPLIED", {}))
     try:
         with showing_progress(arguments[0] != "open"):
             app(arguments, prog_name="markov-explorer")
@@ -47,6 +51,15 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except MemoryError:
         _fail("There is not enough memory for this. Try a shorter text or a smaller n.", 1)
     sys.exit(0)
+
+
+def _with_implied(arguments: list[str], implied: dict[str, int]) -> list[str]:
+    """Typer has no option whose number may be left out, so the implied one is written in."""
+    pairs = zip(arguments, [*arguments[1:], ""], strict=True)
+    return [
+        f"{word}={implied[word]}" if word in implied and not following.lstrip("-").isdigit() else word
+        for word, following in pairs
+    ]
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -1,0 +1,66 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_options
+from explorer.cli.output import print_json, print_line
+from explorer.core.errors import SettingError
+from explorer.core.generation import Mark, Run, Sampling, Shape, fresh_seed, generate
+from explorer.core.memorization.trace import DEFAULT_LENGTH, Length
+from explorer.core.model import Model
+from explorer.core.text.sources import read_text
+
+IMPLIED = {"--copy-filter": DEFAULT_LENGTH.size}
+
+
+@with_options(MODEL)
+def run(
+    source: TextArgument,
+    options: Options,
+    length: Annotated[int, typer.Option(help="How many tokens to write after the prompt.")] = 200,
+    seed: Annotated[int | None, typer.Option(help="Repeat a run. Without it, a new seed is picked.")] = None,
+    prompt: Annotated[str, typer.Option(help="The text to go on from.")] = "",
+    temperature: Annotated[float, typer.Option(help="0 is greedy; above 1, rare tokens gain.")] = 1.0,
+    top_k: Annotated[int | None, typer.Option(help="Keep only this many of the likeliest tokens.")] = None,
+    top_p: Annotated[float, typer.Option(help="Keep the likeliest tokens that reach this share.")] = 1.0,
+    copy_filter: Annotated[
+        int | None,
+        typer.Option(metavar="[CHARS]", help=f"Never complete a copied run this long ({DEFAULT_LENGTH})."),
+    ] = None,
+    copy_filter_tokens: Annotated[int | None, typer.Option(help="The same, measured in tokens.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write new text, one token at a time."""
+    if copy_filter is not None and copy_filter_tokens is not None:
+        raise SettingError("Give either --copy-filter or --copy-filter-tokens, not both.")
+    size = copy_filter if copy_filter_tokens is None else copy_filter_tokens
+    limit = None if size is None else Length(size, in_tokens=copy_filter is None)
+    shape = Shape(limit, temperature, top_k, top_p)
+    sampling = Sampling(length, fresh_seed() if seed is None else seed, prompt, shape)
+    text = read_text(source)
+    result = generate(Model.train(text, options.settings(text.defaults)), sampling)
+    if as_json:
+        print_json(_described(result))
+        return
+    print_line(result.text)
+    if result.stopped:
+        typer.echo(f"Stopped after {len(result):,} of {length:,} tokens. {result.stopped}", err=True)
+    if seed is None and sys.stderr.isatty():
+        typer.echo(f"Repeat this run with --seed {sampling.seed}.", err=True)
+
+
+def _described(result: Run) -> dict[str, object]:
+    label, bits = result.corpus.vocabulary.label, (Mark.PLACED, Mark.JUMP, Mark.SHORTENED, Mark.ALTERED)
+    rows = zip(result.ids.tolist(), result.probabilities.tolist(), result.steps.marks.tolist(), strict=True)
+    steps = [
+        {"token": label(token), "probability": probability}
+        | {bit.name.lower(): bool(marks & bit) for bit in bits}
+        for token, probability, marks in rows
+    ]
+    return {
+        "text": result.text,
+        "seed": result.sampling.seed,
+        "steps": steps,
+        "stopped": result.stopped or None,
+    }

@@ -1,0 +1,136 @@
+"""Runs from start to end, with the turns that a user took on the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, Longs
+from explorer.core.counts import walk
+from explorer.core.counts.automaton import ROOT
+from explorer.core.generation.copies import guard_of
+from explorer.core.generation.drawing import PENDING, SEEN, Tools, draw_steps, lay_shaped
+from explorer.core.generation.placing import pool_of
+from explorer.core.generation.run import Mark, Run, Steps, Stretch
+from explorer.core.generation.sampling import Sampling, Shape
+from explorer.core.generation.shaping import shaper_of
+from explorer.core.memorization.trace import trace
+from explorer.core.model import Model
+from explorer.core.progress import report
+from explorer.core.settings import Settings
+from explorer.core.smoothing.line import empty_line
+
+
+@dataclass(frozen=True)
+class Turn:
+    """From `step` on, these settings and this shape draw. `forced` is the token to take at that step.
+
+    The settings must share the first model's counts. A context that is being placed is finished first.
+    """
+
+    step: int
+    settings: Settings
+    shape: Shape = Shape()
+    forced: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One step's candidates, in their order on the line. Those that reshaping cut off have no width."""
+
+    context: Ints
+    """The tokens that the model looked at: fewer than n if the copy filter shortened them."""
+    seen: int
+    """How many of them, counted from the end, the text continues."""
+    followers: int
+    number: float
+    tokens: Ints
+    probabilities: Floats
+    """The table's."""
+    widths: Floats
+    """They sum to 1."""
+
+
+def generate(model: Model, sampling: Sampling = Sampling(), turns: Sequence[Turn] = ()) -> Run:
+    """The same arguments always give the same run, and a longer run begins with the shorter one."""
+    length = sampling.length
+    ids, marks, choices = (np.zeros(length, np.int32) for _ in range(3))
+    steps = Steps(np.random.default_rng(sampling.seed).random(length), ids, marks, np.zeros(length), choices)
+    prompt = model.corpus.read_context(sampling.prompt, from_start=True)
+    run = Run(sampling, prompt, steps, (Stretch(0, model, sampling.shape),))
+    at = 0
+    for turn in turns:
+        at = _draw(run, at, min(turn.step, length))
+        if at < turn.step or at == length:
+            break
+        run = replace(
+            run, stretches=(*run.stretches, Stretch(at, Model(model.corpus, turn.settings), turn.shape))
+        )
+        if turn.forced is not None and at == turn.step:
+            at += _force(run, at, turn.forced)
+    else:
+        at = _draw(run, at, length)
+    return replace(run, steps=Steps(*(column[:at] for column in steps)))  # type: ignore[arg-type]
+
+
+def choice_at(run: Run, step: int) -> Choice:
+    """The line on which a step's number landed. A placed token has none."""
+    tools, history = _tools(run.stretch_at(step)), run.history(step)
+    cursor, number = _cursor(run.stretch_at(step), history), float(run.steps.numbers[step])
+    layout = lay_shaped(tools, cursor, number)
+    count = layout.count if layout.width and not run.steps.marks[step] & Mark.PLACED else 0
+    return Choice(
+        history[len(history) - layout.length :],
+        min(int(cursor[SEEN]), layout.length),
+        layout.choices,
+        number,
+        tools.line.tokens[:count],
+        tools.line.scores[:count] / layout.total,
+        tools.shaper.widths[:count] / layout.width,
+    )
+
+
+def _draw(run: Run, at: int, stop: int) -> int:
+    """Fill the run's steps from `at` to `stop`, or to the end of a context being placed. Say how far."""
+    if at >= stop:
+        return at
+    stretch = run.stretches[-1]
+    tools, cursor, alive = _tools(stretch), _cursor(stretch, run.history(at)), True
+    while alive and at < stop:
+        report("Generating", at / len(run))
+        at, alive = draw_steps(tools, cursor, run.steps, at, stop)
+        stop = min(max(stop, at + int(cursor[PENDING])), len(run))
+    return at
+
+
+def _force(run: Run, at: int, token: int) -> bool:
+    """Take `token`, unless the model cannot give it here."""
+    choice = choice_at(run, at)
+    entries = np.flatnonzero(choice.tokens == token)
+    if len(entries):
+        run.steps.ids[at], run.steps.probabilities[at] = token, choice.probabilities[entries[0]]
+        run.steps.marks[at], run.steps.choices[at] = Mark.FORCED, choice.followers
+    return bool(len(entries))
+
+
+def _tools(stretch: Stretch) -> Tools:
+    model, corpus = stretch.model, stretch.model.corpus
+    line, vocabulary = empty_line(model.schemes), corpus.vocabulary
+    line.placed[vocabulary.start] = True
+    line.placed[vocabulary.unknown] = vocabulary.unknown not in corpus.index.followers_of(ROOT)[0]
+    shaper, guard = shaper_of(stretch.shape, len(line.placed)), guard_of(corpus, stretch.shape.copy_filter)
+    return Tools(
+        model.schemes, corpus.index.followers, line, shaper, guard, pool_of(corpus, model.settings.n)
+    )
+
+
+def _cursor(stretch: Stretch, history: Ints) -> Longs:
+    """Where drawing stands after `history`, with the cells that drawing.py names."""
+    corpus = stretch.model.corpus
+    position = corpus.index.position_after(history, stretch.model.settings.n)
+    copy = ROOT, 0
+    if stretch.shape.copy_filter and len(history):
+        copied = trace(corpus, history)
+        copy = copied.states[-1], copied.lengths[-1]
+    context = position[[walk.SEEN_STATE, walk.SEEN, walk.HISTORY]]
+    return np.array([*context, position[walk.ANCHOR] >= 0, *copy, 0, 0], np.int64)

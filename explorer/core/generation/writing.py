@@ -1,0 +1,36 @@
+"""Generated ids as text that reads naturally."""
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.corpus import Corpus
+from explorer.core.progress import slices
+from explorer.core.settings import Units
+from explorer.core.vocabulary import UNK
+
+_BETWEEN = {Units.NONE: "", Units.LINE: "\n", Units.SENTENCE: " ", Units.PARAGRAPH: "\n\n"}
+
+
+def write_pieces(corpus: Corpus, typed: str, prompt: Ints, ids: Ints) -> list[str]:
+    """What each of `ids` adds after the typed prompt. The gap between two units comes with the second."""
+    vocabulary, labels = corpus.vocabulary, corpus.tokenizer.labels
+    before = prompt[prompt != vocabulary.start]
+    tokens = np.concatenate((before, ids))
+    # The tokenizer has no <unk>, so an ordinary word stands in for it while spaces are decided.
+    word = next((token for token, label in enumerate(labels) if label.isalpha()), 0)
+    known = np.where(tokens >= vocabulary.end, np.int32(word), tokens)
+    ends = np.flatnonzero(tokens == vocabulary.end)
+    starts, stops = np.append(0, ends + 1), np.append(ends, len(tokens))
+    pieces: list[str] = []
+    for low, high in slices("Writing", len(starts), 256):
+        for start, stop in zip(starts[low:high], stops[low:high], strict=True):
+            pieces += [*corpus.tokenizer.pieces(known[start:stop]), ""]
+    pieces.pop()
+    for place in np.flatnonzero(tokens == vocabulary.unknown):
+        pieces[place] = " " * pieces[place].startswith(" ") + UNK
+    for start in starts[1:][starts[1:] < len(pieces)]:
+        pieces[start] = _BETWEEN[corpus.settings.units] + pieces[start]
+    del pieces[: len(before)]
+    if pieces and typed[-1:].isspace() and pieces[0] == " " + vocabulary.label(ids[0]):
+        pieces[0] = pieces[0][1:]
+    return pieces
