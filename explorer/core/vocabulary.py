@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.core.arrays import Flags, Ints
+from explorer.core.display import counted
 from explorer.core.settings import Settings, Units
 from explorer.core.tokenize.base import UNKNOWN, Tokens
 
@@ -64,7 +65,7 @@ class Vocabulary:
         """What V consists of: "7 tokens + </s> + <unk>"."""
         own = int(np.count_nonzero(self.members[: self.end]))
         markers = [self.label(token) for token in (self.start, self.end, self.unknown) if self.members[token]]
-        return " + ".join([f"{own:,} token{'s' * (own != 1)}", *markers])
+        return " + ".join([counted(own, "token"), *markers])
 
     def read(self, ids: Ints) -> Ints:
         """A tokenizer's ids as the model reads them: whatever is not in V becomes <unk>."""

@@ -53,7 +53,7 @@ def empty_line(schemes: Schemes) -> Line:
 
 @step
 def lay_levels(schemes: Schemes, line: Line, state: int, seen: int, history: int, anchor: int) -> Levels:
-    """Work out all that does not depend on the token. The last four arguments are those of a position."""
+    """Work out all that does not depend on the token. The last four arguments are of a position."""
     scheme = schemes.headers[0]
     length = min(scheme.n, history)
     top = min(length, seen)

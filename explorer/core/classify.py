@@ -1,0 +1,166 @@
+"""Tell texts apart: one vocabulary, one model for each class, equal priors, and Bayes' rule."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Longs
+from explorer.core.corpus import Corpus, Passage
+from explorer.core.counts.walk import HISTORY, READ
+from explorer.core.errors import InputError
+from explorer.core.evaluation.split import split_text
+from explorer.core.evaluation.sweep import evaluate
+from explorer.core.model import Model, Score, perplexity
+from explorer.core.settings import Settings, TokenizerKind, Units, require_whole
+from explorer.core.smoothing.schemes import pack_schemes
+from explorer.core.smoothing.scoring import chunk_size, score_positions
+from explorer.core.text.text import Text
+from explorer.core.tokenize.training import train_tokenizer
+from explorer.core.vocabulary import Vocabulary
+
+# Nothing is tuned, so the development part is held out together with the test part.
+HELD_OUT_SHARES = (80, 0, 20)
+
+UNDECIDED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """One passage under each class's model."""
+
+    scores: tuple[Score, ...]
+
+    @property
+    def by_token(self) -> Floats:
+        """log₂ P as `by_token[class, token]`."""
+        return np.array([score.log2_probabilities for score in self.scores])
+
+    @property
+    def posteriors(self) -> Floats:
+        """Undefined (NaN) if every class gives the passage probability 0."""
+        return posteriors(self.by_token.sum(axis=1))
+
+    @property
+    def winner(self) -> int:
+        return int(favoured(self.by_token.sum(axis=1, keepdims=True))[0])
+
+
+def posteriors(logs: Floats) -> Floats:
+    """Bayes' rule with equal priors, on log₂ probabilities with one row for each class."""
+    with np.errstate(invalid="ignore"):
+        ratios = np.exp2(logs - logs.max(axis=0))
+        shares: Floats = ratios / ratios.sum(axis=0)
+    return shares
+
+
+def favoured(logs: Floats) -> Longs:
+    """For each column, the row with the highest log probability, or UNDECIDED at a tie."""
+    best = np.isclose(logs, logs.max(axis=0), rtol=1e-12, atol=1e-12)
+    return np.where(best.sum(axis=0) == 1, best.argmax(axis=0), UNDECIDED)
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """Like a corpus, it serves every n and method."""
+
+    names: tuple[str, ...]
+    corpora: tuple[Corpus, ...]
+
+    @classmethod
+    def train(cls, classes: Mapping[str, Text], settings: Settings) -> "Classifier":
+        if len(classes) < 2:
+            raise InputError("Classifying needs at least two classes. Add another text.")
+        texts = list(classes.values())
+        joined = _separator(settings).join(text.content for text in texts)
+        tokenizer, _ = train_tokenizer(joined, settings.but(tie_choices=()))
+        cut = [tokenizer.encode(text.content, settings.units) for text in texts]
+        vocabulary = Vocabulary.build(tokenizer.labels, np.concatenate([part.ids for part in cut]), settings)
+        pairs = zip(texts, cut, strict=True)
+        corpora = (Corpus.count(text, settings, tokenizer, tokens, vocabulary) for text, tokens in pairs)
+        return cls(tuple(classes), tuple(corpora))
+
+    def classify(self, passage: str, settings: Settings) -> Verdict:
+        return Verdict(tuple(Model(corpus, settings).score(passage) for corpus in self.corpora))
+
+
+def _separator(settings: Settings) -> str:
+    """What keeps the texts apart for the tokenizer without adding a token to the vocabulary."""
+    if settings.units is not Units.NONE:
+        return "\n\n"
+    return " " if settings.tokenizer in (TokenizerKind.WORD, TokenizerKind.WORD_PUNCT) else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`confusion[true, chosen]` counts held-out passages; its last column holds the undecided ones."""
+
+    settings: Settings
+    confusion: Longs
+    perplexity: float
+    """Of the known held-out tokens, each under the model of its own class."""
+
+    @property
+    def passages(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def correct(self) -> int:
+        return int(self.confusion.trace())
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.passages
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    """A classifier fitted on the start of each text, and the rest of each text to try it on."""
+
+    classifier: Classifier
+    held_out: tuple[Passage, ...]
+
+    @classmethod
+    def prepare(cls, classes: Mapping[str, Text], settings: Settings) -> "Exam":
+        splits = {name: split_text(text, settings.units, HELD_OUT_SHARES) for name, text in classes.items()}
+        classifier = Classifier.train({name: split.train for name, split in splits.items()}, settings)
+        return cls(
+            classifier, tuple(classifier.corpora[0].read(split.test.content) for split in splits.values())
+        )
+
+    def take(self, models: Sequence[Settings], length: int) -> list[Outcome]:
+        """Classify each held-out unit or, without units, each run of `length` tokens."""
+        require_whole("The length of a passage", length, 1)
+        corpora = self.classifier.corpora
+        confusion = np.zeros((len(models), len(corpora), len(corpora) + 1), np.int64)
+        bits, known = np.zeros(len(models)), 0
+        for true, passage in enumerate(self.held_out):
+            logs = np.array([_passage_logs(corpus, passage, models, length) for corpus in corpora])
+            for number in range(len(models)):
+                np.add.at(confusion[number, true], favoured(logs[:, number]), 1)
+            results = evaluate(corpora[true], passage, models)
+            bits += [result.known_bits for result in results]
+            known += results[0].tokens - results[0].unknown
+        return [Outcome(model, confusion[at], perplexity(bits[at], known)) for at, model in enumerate(models)]
+
+
+def _passage_logs(corpus: Corpus, text: Passage, models: Sequence[Settings], length: int) -> Floats:
+    """log₂ P as `result[model, passage]`. No passage sees the one before it; a short last one is dropped."""
+    vocabulary, sequence = corpus.vocabulary, text.sequence
+    if vocabulary.has_units:
+        passage_of = np.cumsum(sequence == vocabulary.start) - 1
+    else:
+        sequence = sequence[: max(1, len(sequence) // length) * length]
+        passage_of = np.arange(len(sequence)) // length
+    schemes = pack_schemes(corpus.index, vocabulary.members, models)
+    sums, done = np.zeros((len(models), passage_of[-1] + 1)), 0
+    for positions in corpus.index.walk(
+        sequence, max(m.n for m in models), chunk_size(schemes), "Classifying"
+    ):
+        if not vocabulary.has_units:
+            positions[:, HISTORY] %= length
+        logs = np.where(positions[:, READ] == vocabulary.start, 0, score_positions(schemes, positions))
+        passages, firsts = np.unique(passage_of[done : done + len(positions)], return_index=True)
+        sums[:, passages] += np.add.reduceat(logs, firsts, axis=1)
+        done += len(positions)
+    return sums

@@ -1,0 +1,1 @@
+"""Tell texts apart with one model for each."""

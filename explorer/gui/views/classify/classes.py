@@ -1,0 +1,99 @@
+"""The row of classes: each can be renamed or removed, and others added."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
+
+from explorer.core.display import counted
+from explorer.core.text.samples import SAMPLES
+from explorer.core.text.sources import read_text, text_from
+from explorer.core.text.text import Text
+from explorer.gui.theme import theme
+from explorer.gui.views.classify.state import Labelled
+from explorer.gui.widgets.controls import Button, line_edit
+from explorer.gui.widgets.export import ask_to_open
+from explorer.gui.widgets.labels import describe
+from explorer.gui.widgets.layout import wrapping
+
+# A class has a sign of its own as well as a colour.
+_ICONS = ("circle", "square", "triangle", "rhombus", "star", "hexagon")
+_SIGNS = "●■▲◆★⬢"
+
+
+def sign(place: int) -> str:
+    return _SIGNS[place % len(_SIGNS)]
+
+
+class ClassRow(QWidget):
+    changed = Signal(object)
+    """The classes, after one was renamed or removed."""
+    wanted = Signal(object)
+    """A function that reads the text of a new class."""
+
+    def __init__(self, open_text: Callable[[], Text]) -> None:
+        super().__init__()
+        self._open_text = open_text
+        self._classes: tuple[Labelled, ...] = ()
+        self.fields: list[QLineEdit] = []
+        self.add_button = Button("Add a class", icon="plus")
+        menu = QMenu(self)
+        menu.addAction("The open text", self._add_open_text)
+        menu.addAction("A file…", self._add_file)
+        menu.addAction("The clipboard", self._add_clipboard)
+        menu.addSeparator()
+        for sample in SAMPLES:
+            menu.addAction(sample.title, partial(self.wanted.emit, partial(read_text, sample.source)))
+        self.add_button.setMenu(menu)
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._row = wrapping(self.add_button)
+        self._layout.addWidget(self._row)
+
+    def show_classes(self, classes: tuple[Labelled, ...]) -> None:
+        if classes != self._classes:
+            self._classes = classes
+            self.rebuild()
+
+    def rebuild(self) -> None:
+        self.fields = [self._field(place, entry) for place, entry in enumerate(self._classes)]
+        old, self._row = self._row, wrapping(*self.fields, self.add_button)
+        self._layout.replaceWidget(old, self._row)
+        old.hide()
+        old.deleteLater()
+
+    def _field(self, place: int, entry: Labelled) -> QLineEdit:
+        field = line_edit("Name")
+        field.setText(entry.name)
+        field.setCursorPosition(0)
+        field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        field.setFixedWidth(theme.px(200))
+        field.setStyleSheet("QToolButton { padding: 0; min-height: 0; border: 0; }")
+        size = counted(len(entry.text.content), "character")
+        describe(
+            field, f"Name of class {place + 1}", f"{entry.text.name}, {size}. Clear the name to remove it."
+        )
+        icon = theme.icon(_ICONS[place % len(_ICONS)], theme.series(place).name())
+        field.addAction(icon, QLineEdit.ActionPosition.LeadingPosition)
+        remove = field.addAction(theme.icon("close"), QLineEdit.ActionPosition.TrailingPosition)
+        remove.setText("Remove this class")
+        remove.triggered.connect(lambda: self._rename(entry, ""))
+        field.editingFinished.connect(lambda: self._rename(entry, field.text().strip()))
+        return field
+
+    def _rename(self, entry: Labelled, name: str) -> None:
+        renamed = (replace(other, name=name) if other is entry else other for other in self._classes)
+        self.changed.emit(tuple(other for other in renamed if other.name))
+
+    def _add_open_text(self) -> None:
+        text = self._open_text()
+        self.wanted.emit(lambda: text)
+
+    def _add_file(self) -> None:
+        if path := ask_to_open(self, "Add a class"):
+            self.wanted.emit(partial(read_text, path))
+
+    def _add_clipboard(self) -> None:
+        self.wanted.emit(partial(text_from, "Pasted text", QApplication.clipboard().text()))

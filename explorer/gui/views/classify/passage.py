@@ -1,0 +1,112 @@
+"""A typed passage: each class's probability, and the class that each token favours."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from explorer.core.classify import UNDECIDED, Classifier, Verdict, favoured, posteriors
+from explorer.core.display import number, percent, visible
+from explorer.gui.theme import theme
+from explorer.gui.views.classify.classes import sign
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.flow import TokenFlow
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, fill
+from explorer.gui.widgets.lines import Box
+from explorer.gui.widgets.table import Column, DataTable, bars, strings
+
+
+class _SignedFlow(TokenFlow):
+    """Each chip wears the sign of the class that it favours on its corner."""
+
+    favours: Sequence[int] = ()
+
+    def paint_tokens(self, painter: QPainter, rects: list[tuple[Box, QRectF]]) -> None:
+        super().paint_tokens(painter, rects)
+        painter.setFont(theme.font(10))
+        side = theme.px(12)
+        for box, rect in rects:
+            if (favour := self.favours[box.place[0]]) != UNDECIDED:
+                painter.setPen(theme.series(favour))
+                corner = QRectF(rect.right() - 0.8 * side, rect.top() - 0.25 * side, side, side)
+                painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, sign(favour))
+
+
+class PassagePage(QWidget):
+    def __init__(self, passage: QWidget) -> None:
+        super().__init__()
+        self.flow = _SignedFlow("Tokens by the class that they favour", size=19)
+        self.table = DataTable("Probability of each class")
+        key = "Each token is marked with the class that predicts it best: the deeper, the further ahead."
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(12)
+        fill(
+            layout,
+            (Card("Passage", passage, (self.flow, 1), Label(key, "muted", wrap=True)), 5),
+            (Card("Which class wrote it?", (self.table, 1), tools=(export_button(self.table),)), 3),
+        )
+
+    def show_verdict(self, classifier: Classifier, verdict: Verdict) -> None:
+        names, score, logs = classifier.names, verdict.scores[0], verdict.by_token
+        tokens, favours = score.tokens, favoured(logs)
+        lead = np.nan_to_num(posteriors(logs).max(axis=0) * len(names) - 1) / (len(names) - 1)
+        vocabulary = classifier.corpora[0].vocabulary
+        starts, ends = score.passage.spans(score.places)
+
+        def chip(at: int) -> Chip:
+            if tokens[at] == vocabulary.unknown:
+                label = score.passage.content[starts[at] : ends[at]]
+            else:
+                label = vocabulary.label(tokens[at])
+            favour = int(favours[at])
+            colour = theme.series(favour, 0 if favour == UNDECIDED else 0.06 + 0.44 * lead[at])
+            return Chip(label, colour, dim=tokens[at] == vocabulary.unknown)
+
+        def tip(at: int) -> str:
+            lines = [f"{name}: {number(2**log)}" for name, log in zip(names, logs[:, at], strict=True)]
+            return "\n".join([f"Probability of {visible(vocabulary.label(tokens[at]))} here", *lines])
+
+        self.flow.favours = favours.tolist()
+        self.flow.show_tokens(len(tokens), chip, tip)
+        self._show_classes(names, verdict)
+
+    def _show_classes(self, names: Sequence[str], verdict: Verdict) -> None:
+        shares = verdict.posteriors
+
+        def paint(painter: QPainter, rect: QRectF, row: int) -> None:
+            bars(np.nan_to_num(shares), row)(painter, rect, row)
+
+        signed = {name: f"{sign(place)} {name}" for place, name in enumerate(names)}
+        self.table.show_columns(
+            [
+                Column("Class", strings(names), signed.__getitem__),
+                Column("Probability", shares, chance, about="By Bayes' rule, with equal priors"),
+                Column("", shares, paint=paint, stretch=True),
+                Column("log₂ P(passage)", verdict.by_token.sum(axis=1)),
+                Column("Perplexity", np.array([score.perplexity for score in verdict.scores])),
+            ]
+        )
+
+    def clear(self) -> None:
+        self.flow.show_tokens(0, lambda _: Chip(""))
+        self.table.show_columns([])
+
+
+def chance(posterior: float) -> str:
+    """Rounding must not turn strong evidence into certainty."""
+    return percent(float(np.clip(posterior, 1e-4, 1 - 1e-4)))
+
+
+def describe_verdict(names: Sequence[str], verdict: Verdict) -> str:
+    if math.isnan(verdict.posteriors[0]):
+        return "Every class gives this passage probability 0: the vocabulary is closed, or a weight is 0."
+    if verdict.winner == UNDECIDED:
+        return "This passage is a tie: no class is ahead."
+    share = chance(verdict.posteriors[verdict.winner])
+    return f"This passage is most like {names[verdict.winner]}, with probability {share}."

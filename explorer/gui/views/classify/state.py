@@ -1,0 +1,49 @@
+"""What the Classify view keeps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from explorer.core.text.samples import PROSE, read_sample
+from explorer.core.text.text import Text
+
+
+class Section(StrEnum):
+    PASSAGE = "passage"
+    HELD_OUT = "held-out"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    name: str
+    text: Text
+
+
+@dataclass(frozen=True)
+class ClassifyState:
+    section: Section = Section.PASSAGE
+    classes: tuple[Labelled, ...] | None = None
+    """None stands for the two prose samples."""
+    passage: str = "I didn't like the look of the man, and I have observed that the rooks were of my opinion."
+    length: int = 10
+
+    @property
+    def labelled(self) -> tuple[Labelled, ...]:
+        return _samples() if self.classes is None else self.classes
+
+
+@cache
+def _samples() -> tuple[Labelled, ...]:
+    return tuple(Labelled(name.capitalize(), read_sample(name)) for name in PROSE)
+
+
+def distinct_names(classes: Sequence[Labelled]) -> dict[str, Text]:
+    """The texts by name. A name that is empty or taken gets a number."""
+    texts: dict[str, Text] = {}
+    for place, entry in enumerate(classes, 1):
+        name = entry.name.strip() or f"Class {place}"
+        while name in texts:
+            name = f"{name} ({place})"
+        texts[name] = entry.text
+    return texts

@@ -1,0 +1,53 @@
+from PySide6.QtCore import Qt
+
+
+def retype(qtbot, field, text):
+    field.selectAll()
+    qtbot.keyClicks(field, text)
+
+
+def cells(table):
+    model = table.model()
+    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+
+def test_a_typed_passage_goes_to_the_voice_that_it_resembles(explore, settle, qtbot):
+    window = explore("sample:detective", "classify")
+    view = window.view
+    assert "Kneser-Ney" in view.note.text()
+    for passage, name in (
+        ("I let that go. She looked at me.", "Detective"),
+        ("the rooks of this parish", "Naturalist"),
+    ):
+        retype(qtbot, view.passage, passage)
+        settle(window)
+        assert f"most like {name}" in view.headline.text()
+    assert view.passage_page.flow.favours[1:] == [1] * 4
+
+
+def test_classes_can_be_added_renamed_and_removed(explore, settle, qtbot):
+    window = explore("zip zap zip zap zip zap", "classify")
+    view = window.view
+    view.classes.add_button.menu().actions()[0].trigger()
+    settle(window)
+    retype(qtbot, view.classes.fields[2], "<b>Zip</b>\r")
+    retype(qtbot, view.passage, "zip zap")
+    settle(window)
+    assert "most like <b>Zip</b>" in view.headline.text()
+    for _ in range(2):
+        view.classes.fields[0].actions()[-1].trigger()
+        settle(window)
+    assert "at least two classes" in view.problem.text()
+
+
+def test_the_confusion_matrix_follows_a_click_on_the_accuracy_plot(explore, settle, qtbot):
+    window = explore("sample:detective", "classify")
+    page = window.view.exam_page
+    window.view.change(section="held-out")
+    settle(window)
+    qtbot.mouseClick(
+        page.accuracy.canvas.viewport(), Qt.MouseButton.LeftButton, pos=page.accuracy.point_of(0, 0)
+    )
+    settle(window)
+    right = sum(int(row[place]) for place, row in enumerate(cells(page.confusion), 1))
+    assert f"context 0 (unigram), {right} of" in window.view.headline.text()
