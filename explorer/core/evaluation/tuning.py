@@ -34,9 +34,8 @@ class Search:
     parameter: str
     tried: Floats
     perplexities: Floats
-    default: int
-    """Which of them is the default."""
     best: int
+    default_perplexity: float
 
 
 def tunable(smoothing: str) -> bool:
@@ -67,7 +66,8 @@ class Tuner:
             return self._search_values(settings, parameter)
         weights, perplexities = fit_weights(*self._estimates, settings.n)
         tuned = settings.but(lambdas=tuple(weights[-1].tolist()))
-        return Search(tuned, parameter, weights, perplexities, 0, len(weights) - 1)
+        (untuned,) = self._perplexities([settings.but(lambdas=())])
+        return Search(tuned, parameter, weights, perplexities, len(weights) - 1, untuned)
 
     def _search_values(self, settings: Settings, parameter: str) -> Search:
         """Try a coarse grid, and then keep halving the gaps on both sides of the best value."""
@@ -86,7 +86,7 @@ class Tuner:
             values = {float(f"{(value * tried[best]) ** 0.5:.3g}") for value in beside}
         perplexities = np.array([found[value] for value in tried])
         tuned = settings.but(**{parameter: tried[best]})
-        return Search(tuned, parameter, np.array(tried), perplexities, tried.index(default), best)
+        return Search(tuned, parameter, np.array(tried), perplexities, best, found[default])
 
     def _perplexities(self, models: Sequence[Settings]) -> list[float]:
         schemes = pack_schemes(self.corpus.index, self.corpus.vocabulary.members, models)

@@ -1,0 +1,136 @@
+"""What the curves say, in words. Every statement is read off the computed values."""
+
+import math
+
+import numpy as np
+
+from explorer.core.display import counted, number, percent
+from explorer.core.evaluation.curves import Curve, Measure, Scale, lowest
+from explorer.core.evaluation.parameters import describe_parameters
+from explorer.core.evaluation.study import Sweep
+from explorer.core.evaluation.sweep import Evaluation
+from explorer.core.settings import describe_context
+from explorer.core.smoothing import METHODS
+from explorer.core.smoothing.rule import Descent
+
+# A smaller change of perplexity than this reads as flat on the plot.
+_NOTICEABLE = 1.05
+_STILL_FALLING = 1.01
+
+
+def amount(scale: Scale, result: Evaluation | None) -> str:
+    """ "perplexity 68.9", "2.41 bits per character"."""
+    value = number(scale.value(result))
+    return f"perplexity {value}" if scale.measure is Measure.PERPLEXITY else f"{value} {scale.measure}"
+
+
+def zeros(scale: Scale, result: Evaluation, part: str = "test") -> str:
+    count, total = scale.zeros(result)
+    known = "known " * (total < result.tokens)
+    return f"{count:,} of {counted(total, f'{known}{part} token')} {'has' if count == 1 else 'have'} probability 0"
+
+
+def tip(scale: Scale, result: Evaluation | None, part: str) -> str:
+    if result is None:
+        return ""
+    settings = result.settings
+    lines = [
+        f"{METHODS[settings.smoothing].title}, {describe_context(settings.n)}",
+        describe_parameters(settings),
+        f"{part.capitalize()} text: {amount(scale, result)}",
+        zeros(scale, result, part) if scale.zeros(result)[0] else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def winner(sweep: Sweep, scale: Scale) -> tuple[Curve, int] | None:
+    """The curve with the lowest point on the test text, and that point's index."""
+    best = lowest(np.concatenate([scale.values(curve.test) for curve in sweep.curves]))
+    if best is None:
+        return None
+    curve, index = divmod(best, len(sweep.curves[0].lengths))
+    return sweep.curves[curve], index
+
+
+def headline(sweep: Sweep, scale: Scale) -> str:
+    if any(None in curve.test for curve in sweep.curves):
+        return "Scoring the test text…"
+    found, first = winner(sweep, scale), sweep.curves[0].test[0]
+    assert first
+    if found is None:
+        if not scale.zeros(first)[1]:
+            return "Every test token is unknown, so there is nothing to plot. Try smaller tokens."
+        return f"Every point is infinite: even at context {first.settings.n}, {zeros(scale, first)}."
+    curve, index = found
+    fit = curve.train[index]
+    return (
+        f"Best on new text: {METHODS[curve.smoothing].title} at {describe_context(curve.lengths[index])}, "
+        f"with {amount(scale, curve.test[index])}"
+        + (f", against {number(scale.value(fit))} on its training text." if fit else ".")
+    )
+
+
+def unknown_tokens(scale: Scale, result: Evaluation) -> str:
+    if not result.unknown:
+        return f"None of the {counted(result.tokens, 'test token')} is unknown."
+    treatment = "They are left out of the mean, but stay in contexts."
+    if scale.measure is Measure.BITS_PER_CHARACTER:
+        treatment = "Each is scored as <unk>, plus the bits to spell it out."
+    elif scale.with_unknown:
+        treatment = "They are scored as <unk>, which flatters a small vocabulary."
+    share = percent(result.unknown / result.tokens)
+    return f"Unknown test tokens: {result.unknown:,} of {result.tokens:,} ({share}). {treatment}"
+
+
+def reason(sweep: Sweep, curve: Curve, scale: Scale, current: int) -> str:
+    """Why a curve has its shape. An infinite one is explained at the `current` n, if it is infinite there."""
+    if None in curve.test:
+        return ""
+    values, lengths = scale.values(curve.test), curve.lengths
+    if infinite := [lengths[index] for index in np.flatnonzero(np.isinf(values))]:
+        n = current if current in infinite else infinite[0]
+        result = curve.test[lengths.index(n)]
+        assert result
+        return f"is ∞ at context {n}: {zeros(scale, result)}."
+    return " ".join(filter(None, (_test_shape(sweep, curve, scale), _training_shape(curve, scale))))
+
+
+def _test_shape(sweep: Sweep, curve: Curve, scale: Scale) -> str:
+    best, lengths = lowest(scale.values(curve.test)), curve.lengths
+    if best is None or len(lengths) < 2:
+        return ""
+    if _factor(scale, curve.test[-1], curve.test[-2]) > _STILL_FALLING and best == len(lengths) - 1:
+        return f"is still improving at context {lengths[-1]}. Try longer ones."
+    share = sweep.unseen.contexts[lengths[-1]] / sweep.unseen.tokens
+    new = f"by {lengths[-1]}, {percent(share)} of test contexts are new"
+    stays = METHODS[curve.smoothing].descent is Descent.NONE
+    if _factor(scale, curve.test[best], curve.test[-1]) > _NOTICEABLE:
+        cause = "it trusts long contexts that it saw too rarely"
+        if stays and share:
+            cause = f"{new}, and there it guesses evenly among {sweep.vocabulary_size:,} tokens"
+        return f"overfits after context {lengths[best]}: {cause}."
+    start = next(
+        n
+        for n, result in zip(lengths, curve.test, strict=True)
+        if _factor(scale, curve.test[best], result) <= _NOTICEABLE
+    )
+    cause = f"{new}, and it falls back on shorter ones" if share >= 0.5 and not stays else "more adds little"
+    return f"levels off from context {start}: {cause}."
+
+
+def _training_shape(curve: Curve, scale: Scale) -> str:
+    best = lowest(scale.values(curve.train))
+    if (
+        best is None
+        or None in curve.train
+        or _factor(scale, curve.train[best], curve.train[-1]) <= _NOTICEABLE
+    ):
+        return ""
+    adds = METHODS[curve.smoothing].descent is Descent.NONE
+    return "Even its training curve rises" + (", as added counts swamp real ones." if adds else ".")
+
+
+def _factor(scale: Scale, before: Evaluation | None, after: Evaluation | None) -> float:
+    """By how much perplexity grows, whichever measure is plotted."""
+    perplexity = Scale(Measure.PERPLEXITY, scale.counts_unknown)
+    return perplexity.value(after) / perplexity.value(before) if before else math.nan

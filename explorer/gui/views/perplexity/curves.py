@@ -1,0 +1,216 @@
+"""The main picture: perplexity of the test and the training text, by context length."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QScrollArea, QStackedWidget, QWidget
+
+from explorer.core.display import number, percent, shortened
+from explorer.core.evaluation.curves import Curve, Measure
+from explorer.core.evaluation.heldout import HeldOut
+from explorer.core.evaluation.study import Study, Sweep
+from explorer.core.limits import MAX_N
+from explorer.core.settings import Settings, describe_context
+from explorer.core.smoothing import METHODS
+from explorer.gui.model_bar import TOKENIZERS
+from explorer.gui.theme import theme
+from explorer.gui.view import View
+from explorer.gui.views.perplexity import captions, pictures
+from explorer.gui.views.perplexity.page import Page
+from explorer.gui.views.perplexity.state import PerplexityState, Pin, Section
+from explorer.gui.views.perplexity.work import Task
+from explorer.gui.widgets.controls import Button, Choice, spin
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.labels import Label, describe
+from explorer.gui.widgets.layout import Card, row, split, wrapping
+from explorer.gui.widgets.plot import Axis, Plot
+from explorer.gui.widgets.table import DataTable
+
+_CONTEXT = Axis("Context length n, in tokens", whole=True)
+_PINNED = "With pinned curves the plot shows bits per character: only they compare across vocabularies."
+
+
+class CurvesPage(Page):
+    def __init__(self, view: View[PerplexityState]) -> None:
+        super().__init__(view)
+        self._sweep: Sweep | None = None
+        self.plot = Plot("Perplexity by context length", _CONTEXT, pictures.value_axis(view.state.scale))
+        self.plot.clicked.connect(self._click_point)
+        self.plot.rule_moved.connect(self._choose_length)
+        # At the foot of the rule, its label would lie on the training curves.
+        self.plot.rule.label.setPosition(0.97)
+        self.table = DataTable("Perplexities")
+        self.table.chosen.connect(self._choose_row)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.plot)
+        self._stack.addWidget(self.table)
+        self.unknown = Label(role="small", wrap=True)
+        self.unseen = Plot(
+            "Unseen n-grams", Axis("Context length n", whole=True), Axis("", write=percent, limits=(0, 1))
+        )
+        self.unseen.rule_moved.connect(self._choose_length)
+        self.reasons = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self.reasons.setAlignment(Qt.AlignmentFlag.AlignTop)
+        reasons = QScrollArea(widgetResizable=True)
+        reasons.setWidget(self.reasons)
+        describe(reasons, "Why the curves look like this")
+        companion = Card("Test n-grams never seen in training", (self.unseen, 1))
+        side = split((Card("", (reasons, 1)), 11), (companion, 9), vertical=True)
+        self.add(self._controls(), (split((Card("", (self._stack, 1), self.unknown), 13), (side, 7)), 1))
+
+    def task(self) -> Task:
+        state, settings = self.view.state, self.view.workspace.settings
+        self.measure.blockSignals(True)
+        self.measure.setValue(state.scale.measure)
+        self.measure.blockSignals(False)
+        self.measure.setEnabled(not state.pins)
+        self._stack.setCurrentWidget(self.table if state.numbers else self.plot)
+        if state.pins:
+            self.view.note.say(_PINNED, ("Unpin all", partial(self.view.change, pins=())))
+        # The model's n and method only matter to the plot, so changing them restarts nothing.
+        shared = settings.but(smoothing="mle", n=settings.n if settings.lambdas else 0)
+        return Task(
+            Study.sweep,
+            (shared, state.plotted(settings.smoothing), state.lengths, state.tuned, state.training),
+        )
+
+    def present(self, held_out: HeldOut, result: Sweep) -> None:
+        self._sweep = sweep = result
+        state, n = self.view.state, self.view.workspace.wanted.n
+        scale, colors = state.scale, pictures.colors(sweep)
+        self.view.headline.setText(captions.headline(sweep, scale))
+        series = pictures.curve_series(sweep, scale, state.training)
+        series += [pictures.pin_series(pin, color) for color, pin in enumerate(state.pins, len(colors))]
+        series += pictures.key_series() if state.training else []
+        self.plot.show_series(series, y=pictures.value_axis(scale))
+        self.unseen.show_series([pictures.unseen_series(sweep)])
+        for plot, label in ((self.plot, f"n = {n}"), (self.unseen, "")):
+            plot.show_rule(n if n in state.lengths else None, label, movable=True)
+        self.table.show_columns(pictures.columns(sweep, scale, state.training))
+        first = pictures.rows_of(sweep)[0][0]
+        self.unknown.setText(captions.unknown_tokens(scale, first))
+        reasons = {curve.smoothing: captions.reason(sweep, curve, scale, n) for curve in sweep.curves}
+        self.reasons.setText(
+            "".join(
+                f"<p style='margin: 0 0 7px 0'><b style='color: {theme.series(colors[name]).name()}'>"
+                f"{escape(METHODS[name].title)}</b> {escape(reason)}</p>"
+                for name, reason in reasons.items()
+                if reason
+            )
+        )
+        self.facts = self._facts(sweep) | {"unknown": percent(first.unknown / first.tokens)}
+
+    def clear(self) -> None:
+        self._sweep = None
+        for plot in (self.plot, self.unseen):
+            plot.show_series([])
+            plot.show_rule(None)
+        self.table.show_columns([])
+        self.unknown.clear()
+        self.reasons.clear()
+
+    def _controls(self) -> QWidget:
+        bind = self.view.bind
+        self.methods = _menu_button("Curves", "chart-multiple", "Choose which curves to plot")
+        self.methods.menu().aboutToShow.connect(self._list_curves)
+        self.pins = _menu_button("Pin", "pin-outline", "Keep a curve, to compare tokenizers or texts")
+        self.pins.menu().aboutToShow.connect(self._list_pins)
+        first = bind(spin(0, MAX_N), "first", "Shortest context")
+        last = bind(spin(0, MAX_N), "last", "Longest context")
+        self.measure = Choice({measure: measure.capitalize() for measure in Measure})
+        describe(self.measure, "Measure")
+        self.measure.changed.connect(lambda measure: self.view.change(measure=measure))
+        tuned = bind(
+            QCheckBox("Tuned"), "tuned", "Tuned", "Fit each point's parameter on the development text"
+        )
+        numbers = Button("Numbers", icon="table", role="flat")
+        numbers.setCheckable(True)
+        bind(numbers, "numbers", "Numbers", "Show the values as a table")
+        tools = row(None, numbers, self.pins, export_button(self.plot, self.table), spacing=4)
+        return wrapping(self.methods, row("Context", first, "to", last), self.measure, tuned, tools)
+
+    def _list_curves(self) -> None:
+        menu, state = self.methods.menu(), self.view.state
+        plotted = state.plotted(self.view.workspace.settings.smoothing)
+        menu.clear()
+        for name, method in METHODS.items():
+            action = menu.addAction(method.title, partial(self._toggle, name, name not in plotted))
+            action.setCheckable(True)
+            action.setChecked(name in plotted)
+            action.setEnabled(plotted != (name,))
+        menu.addSeparator()
+        for field, title in (("training", "Training curves"), ("with_unknown", "Count unknown tokens too")):
+            action = menu.addAction(title, partial(self.view.change, **{field: not getattr(state, field)}))
+            action.setCheckable(True)
+            action.setChecked(getattr(state, field))
+
+    def _toggle(self, name: str, shown: bool) -> None:
+        state, current = self.view.state, self.view.workspace.settings.smoothing
+        others = tuple(other for other in state.plotted(current) if other != name)
+        methods = (*others, name) if shown else others
+        self.view.change(methods=methods, hidden="" if current in methods else current)
+
+    def _list_pins(self) -> None:
+        menu, sweep = self.pins.menu(), self._sweep
+        menu.clear()
+        for curve in sweep.curves if sweep else ():
+            action = menu.addAction(f"Pin {METHODS[curve.smoothing].title}", partial(self._pin, curve))
+            action.setEnabled(None not in curve.test)
+        menu.addSeparator()
+        for pin in self.view.state.pins:
+            menu.addAction(f"Unpin {pin.name}".replace("&", "&&"), partial(self._unpin, pin))
+
+    def _pin(self, curve: Curve) -> None:
+        workspace, pins = self.view.workspace, self.view.state.pins
+        tokens = TOKENIZERS.get(workspace.settings.tokenizer, "Pretrained")
+        name = f"{METHODS[curve.smoothing].title} · {tokens} · {shortened(workspace.text.name, 18)}"
+        pin = pictures.pin_of(curve, name)
+        if pin not in pins:
+            taken = {other.name for other in pins}
+            names = (name, *(f"{name} ({copy})" for copy in range(2, len(pins) + 2)))
+            self.view.change(pins=(*pins, Pin(next(one for one in names if one not in taken), pin.points)))
+
+    def _unpin(self, pin: Pin) -> None:
+        self.view.change(pins=tuple(other for other in self.view.state.pins if other != pin))
+
+    def _choose_length(self, n: float) -> None:
+        lengths = self.view.state.lengths
+        self.view.workspace.change(n=min(max(round(n), lengths[0]), lengths[-1]))
+
+    def _click_point(self, series: int, index: int) -> None:
+        assert self._sweep
+        training, which = divmod(series, len(self._sweep.curves))
+        if training <= self.view.state.training and (result := self._sweep.curves[which].test[index]):
+            self._ask_why(result.settings, bool(training))
+
+    def _choose_row(self, row: int) -> None:
+        assert self._sweep
+        self._ask_why(pictures.rows_of(self._sweep)[row][0].settings, False)
+
+    def _ask_why(self, settings: Settings, training: bool) -> None:
+        self.view.workspace.change(n=settings.n, smoothing=settings.smoothing)
+        self.view.change(section=Section.SURPRISE, reads_training=training, token=None)
+
+    def _facts(self, sweep: Sweep) -> dict[str, str]:
+        scale, settings = self.view.state.scale, self.view.workspace.settings
+        facts = {}
+        if best := captions.winner(sweep, scale):
+            curve, index = best
+            facts["best_method"] = METHODS[curve.smoothing].title
+            facts["best_n"] = str(curve.lengths[index])
+            facts["best_context"] = describe_context(curve.lengths[index])
+            facts["best_test"] = number(scale.value(curve.test[index]))
+            facts["best_training"] = number(scale.value(curve.train[index]))
+        for test, fit in pictures.rows_of(sweep):
+            if (test.settings.smoothing, test.settings.n) == (settings.smoothing, settings.n):
+                facts["test"], facts["training"] = number(scale.value(test)), number(scale.value(fit))
+                facts["zeros"], facts["tokens"] = (f"{count:,}" for count in scale.zeros(test))
+                facts["unseen"] = percent(sweep.unseen.ngrams[settings.n] / sweep.unseen.tokens)
+        return facts
+
+
+def _menu_button(title: str, icon: str, tip: str) -> Button:
+    button = Button(f"{title} ▾", icon=icon, tip=tip)
+    button.setMenu(QMenu(button))
+    return button

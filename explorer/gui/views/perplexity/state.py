@@ -1,0 +1,73 @@
+"""All that the Perplexity view has on show."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from explorer.core.evaluation.curves import Measure, Scale
+from explorer.core.evaluation.split import DEFAULT_SHARES, Shares
+from explorer.core.evaluation.sweep import DEFAULT_METHODS
+from explorer.core.limits import MAX_N
+from explorer.core.smoothing import METHODS
+from explorer.core.text.text import Text
+from explorer.gui.workspace import OF_TEXT
+
+
+class Section(StrEnum):
+    CURVES = "curves"
+    TUNING = "tuning"
+    SURPRISE = "surprise"
+
+
+@dataclass(frozen=True)
+class PinnedPoint:
+    n: int
+    bits_per_character: float | None
+    """None for ∞."""
+    about: str
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A test curve that stays while the tokenizer or the text changes."""
+
+    name: str
+    points: tuple[PinnedPoint, ...]
+
+
+@dataclass(frozen=True)
+class PerplexityState:
+    section: Section = Section.CURVES
+    methods: tuple[str, ...] = DEFAULT_METHODS
+    hidden: str = ""
+    """The model's own method is plotted too, unless it is this one."""
+    first: int = 0
+    last: int = 8
+    measure: Measure = Measure.PERPLEXITY
+    with_unknown: bool = False
+    training: bool = True
+    tuned: bool = False
+    numbers: bool = False
+    pins: tuple[Pin, ...] = ()
+    shares: Shares = field(default=DEFAULT_SHARES, metadata=OF_TEXT)
+    test: Text | None = field(default=None, metadata=OF_TEXT)
+    development: Text | None = field(default=None, metadata=OF_TEXT)
+    reads_training: bool = False
+    """Whether "Why this number?" shows the training text in place of the test text."""
+    token: int | None = field(default=None, metadata=OF_TEXT)
+
+    @property
+    def lengths(self) -> range:
+        first, last = sorted(min(max(n, 0), MAX_N) for n in (self.first, self.last))
+        return range(first, last + 1)
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(Measure.BITS_PER_CHARACTER if self.pins else Measure(self.measure), self.with_unknown)
+
+    @property
+    def needs_development(self) -> bool:
+        return self.tuned or self.section == Section.TUNING
+
+    def plotted(self, current: str) -> tuple[str, ...]:
+        wanted = {*self.methods, current} - {self.hidden}
+        return tuple(name for name in METHODS if name in wanted) or (current,)

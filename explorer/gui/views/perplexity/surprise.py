@@ -1,0 +1,222 @@
+"""Why this number: the scored text coloured by surprise, and the formula behind any of its tokens."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.arrays import Ints
+from explorer.core.display import number, visible
+from explorer.core.evaluation.heldout import HeldOut
+from explorer.core.evaluation.parameters import describe_parameters
+from explorer.core.evaluation.study import Study
+from explorer.core.evaluation.surprise import Surprise
+from explorer.core.evaluation.sweep import Evaluation
+from explorer.core.explain import explain
+from explorer.core.settings import Settings, describe_context
+from explorer.gui.requests import ShowInText
+from explorer.gui.theme import theme
+from explorer.gui.view import View
+from explorer.gui.views.perplexity import captions
+from explorer.gui.views.perplexity.page import Page
+from explorer.gui.views.perplexity.state import PerplexityState
+from explorer.gui.views.perplexity.work import Task
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.controls import Button, Segmented
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.flow import TokenFlow
+from explorer.gui.widgets.formula import Formula
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, row, split
+from explorer.gui.widgets.table import Column, DataTable, strings
+
+_LISTED = 200
+_SHOWN_CONTEXT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    surprise: Surprise
+    result: Evaluation
+    greatest: Ints
+    offset: int | None
+    """Where the scored text begins in the open text, if it is a part of it."""
+
+
+def _score(
+    study: Study, settings: Settings, tuned: bool, training: bool, with_unknown: bool, whole: str
+) -> Iterator[Scored]:
+    held_out = study.held_out
+    settings = study.tuned(settings) if tuned else settings
+    passage = held_out.corpus.passage if training else held_out.test
+    surprise = Surprise.measure(held_out.model(settings), passage)
+    # A part begins at its cut, or after the line breaks there. A separate file is cut at the very end.
+    offset = whole.find(passage.content[0], 0 if training else held_out.split.cuts[1])
+    (result,) = study.results([settings], training)
+    yield Scored(surprise, result, surprise.greatest(_LISTED, with_unknown), offset if offset >= 0 else None)
+
+
+class _Heat(QWidget):
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(70), theme.px(12))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        gradient = QLinearGradient(0, 0, self.width(), 0)
+        gradient.setStops([(step / 8, theme.heat(step / 8)) for step in range(9)])
+        with QPainter(self) as painter:
+            painter.setBrush(gradient)
+            painter.setPen(QColor(theme.colors.border))
+            painter.drawRect(0, self.height() // 2 - theme.px(6), self.width() - 1, theme.px(12))
+
+
+class SurprisePage(Page):
+    def __init__(self, view: View[PerplexityState]) -> None:
+        super().__init__(view)
+        self._scored: Scored | None = None
+        self.part = view.bind(
+            Segmented({False: "Test text", True: "Training text"}), "reads_training", "Text"
+        )
+        self.part.changed.connect(lambda _: self.flow.select(None))
+        self.flow = TokenFlow("Text coloured by surprise", running=True, size=16)
+        self.flow.selected.connect(lambda index: view.change(token=index))
+        self.hottest, self.key = Label(role="small"), Label(role="small", wrap=True)
+        self.table = DataTable("Most surprising tokens")
+        self.table.placeholder = "Every token is unknown."
+        self.table.selected.connect(self._choose_row)
+        self.formula = Formula("Explanation")
+        self.locate = Button("Show in the text", self._locate, role="link")
+        legend = row(Label("0 bits", "small"), _Heat(), self.hottest, spacing=6)
+        text = Card("", row(self.part, None, legend, export_button(self.flow)), (self.flow, 1), self.key)
+        listed = Card("", (self.table, 1))
+        self.why = Card("Learned from the training part", (self.formula, 1), tools=(self.locate,))
+        self.add((split((text, 11), (split((listed, 2), (self.why, 3), vertical=True), 9)), 1))
+
+    def task(self) -> Task:
+        state, workspace = self.view.state, self.view.workspace
+        choices = (state.tuned, state.reads_training, state.scale.counts_unknown)
+        return Task(_score, (workspace.settings, *choices, workspace.text.content))
+
+    def present(self, held_out: HeldOut, result: Scored) -> None:
+        state, surprise, last = self.view.state, result.surprise, self._scored
+        self._scored = result
+        self._summarize(result)
+        if last is not result:
+            same_text = last is not None and last.surprise.passage.sequence is surprise.passage.sequence
+            self.flow.show_tokens(
+                len(surprise.bits), partial(_chip, surprise), partial(_tip, surprise), same_text
+            )
+            self.table.show_columns(_columns(surprise, result.greatest))
+        self.flow.redraw()
+        listed = result.greatest.tolist()
+        chosen = state.token is not None and 0 <= state.token < len(surprise.bits)
+        index = state.token if chosen and state.token is not None else next(iter(listed), 0)
+        self.flow.select(index)
+        self.table.select(listed.index(index) if index in listed else None)
+        self.locate.setVisible(result.offset is not None)
+        model = surprise.model
+        work = partial(explain, model, surprise.context(index, model.settings.n), surprise.token(index))
+        self.view.compute(work, self.formula.show_explanation, purpose="why", key=(result, index), dim=False)
+
+    def clear(self) -> None:
+        self._scored = None
+        self.view.abandon("why")
+        self.flow.show_tokens(0, lambda _: Chip(""))
+        self.table.show_columns([])
+        self.formula.show_explanation()
+        self.locate.hide()
+        self.key.clear()
+
+    def _summarize(self, scored: Scored) -> None:
+        state, model, result = self.view.state, scored.surprise.model, scored.result
+        scale, part = state.scale, "training" if state.reads_training else "test"
+        count, total = scale.zeros(result)
+        bits = (result.bits if scale.counts_unknown else result.known_bits) / total if total else math.nan
+        parameters = describe_parameters(model.settings) if model.method.parameters != ("lambdas",) else ""
+        details = ", ".join(
+            filter(None, ("tuned" * (state.tuned and bool(model.method.parameters)), parameters))
+        )
+        name = model.method.title + f" ({details})" * bool(details)
+        story = f"a mean surprise of {number(bits)} bits makes {captions.amount(scale, result)}"
+        if count:
+            story = f"{captions.zeros(scale, result, part)}, so perplexity is ∞"
+        elif not total:
+            story = f"every {part} token is unknown"
+        self.view.headline.setText(f"{name}, {describe_context(model.settings.n)}: {story}.")
+        self.hottest.setText(f"{_hottest(scored.surprise)} or more")
+        marks = (
+            "Underlined: probability 0." * bool(result.zeros),
+            "Grey: unknown to the model." * bool(result.unknown),
+        )
+        self.key.setText(" ".join(filter(None, ("Surprise is −log₂ P. Click a token to see why.", *marks))))
+        self.facts = {
+            "mean_bits": number(bits),
+            part: number(scale.value(result)),
+            "zeros": f"{count:,}",
+            "tokens": f"{total:,}",
+        }
+
+    def _choose_row(self, row: int) -> None:
+        assert self._scored
+        self.view.change(token=int(self._scored.greatest[row]))
+
+    def _locate(self) -> None:
+        scored, index = self._scored, self.flow.selection
+        if scored and scored.offset is not None and index is not None:
+            start, end = (
+                int(edges[index]) + scored.offset for edges in (scored.surprise.starts, scored.surprise.ends)
+            )
+            self.view.workspace.request(ShowInText(start, end))
+
+
+def _hottest(surprise: Surprise) -> int:
+    """Half as much again as a blind guess, so that the colours mean the same under every method."""
+    return max(2, round(1.5 * math.log2(surprise.model.corpus.vocabulary.size)))
+
+
+def _written(surprise: Surprise, index: int) -> str:
+    return surprise.passage.content[surprise.starts[index] : surprise.ends[index]]
+
+
+def _chip(surprise: Surprise, index: int) -> Chip:
+    vocabulary, content, token = (
+        surprise.model.corpus.vocabulary,
+        surprise.passage.content,
+        surprise.token(index),
+    )
+    bits, ends_unit = float(surprise.bits[index]), token == vocabulary.end
+    unknown = token == vocabulary.unknown
+    following = surprise.starts[min(index + 1, len(surprise.bits) - 1)]
+    gap = content[surprise.ends[index - 1] : surprise.starts[index]] if index else ""
+    return Chip(
+        vocabulary.label(token) if ends_unit else _written(surprise, index),
+        QColor(theme.colors.border) if unknown else theme.heat(bits / _hottest(surprise)),
+        underline=QColor(theme.colors.text) if math.isinf(bits) else None,
+        spaced=ends_unit or (bool(gap) and "\n" not in gap),
+        ends_line=ends_unit or "\n" in content[surprise.ends[index] : following],
+    )
+
+
+def _tip(surprise: Surprise, index: int) -> str:
+    bits, label = float(surprise.bits[index]), surprise.model.corpus.vocabulary.label(surprise.token(index))
+    return f"{visible(label)}\nProbability {number(2**-bits)}\nSurprise {number(bits)} bits"
+
+
+def _columns(surprise: Surprise, listed: Ints) -> list[Column]:
+    label = surprise.model.corpus.vocabulary.label
+    length = min(surprise.model.settings.n, _SHOWN_CONTEXT)
+    contexts = [[label(token) for token in surprise.context(index, length)] for index in listed]
+    tokens = [label(surprise.token(index)) for index in listed]
+    return [
+        Column("Most surprising", strings(tokens), chips=True),
+        Column(
+            "After",
+            strings([" ".join(context) for context in contexts]),
+            chips=lambda row: [Chip(token) for token in contexts[row]],
+            stretch=True,
+        ),
+        Column("Bits", surprise.bits[listed]),
+    ]

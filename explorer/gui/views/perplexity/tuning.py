@@ -1,0 +1,180 @@
+"""The search for a method's best parameter on the development text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from explorer.core.display import counted, number
+from explorer.core.evaluation.heldout import HeldOut
+from explorer.core.evaluation.parameters import SYMBOLS, describe_parameters
+from explorer.core.evaluation.study import Gain, Study, identity
+from explorer.core.evaluation.tuning import Search, tunable
+from explorer.core.settings import Settings, describe_context
+from explorer.core.smoothing import METHODS, KneserNey
+from explorer.gui.view import View
+from explorer.gui.views.perplexity.page import Page
+from explorer.gui.views.perplexity.state import PerplexityState
+from explorer.gui.views.perplexity.work import Task
+from explorer.gui.widgets.controls import Button, Segmented
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.labels import Label, describe
+from explorer.gui.widgets.layout import Card, row, split, wrapping
+from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
+from explorer.gui.widgets.table import Column, DataTable, strings
+
+_MOST_LEVELS = 10
+_ITERATION = Axis("EM iteration", whole=True)
+_PERPLEXITY = Axis("Development perplexity (lower is better)")
+
+
+@dataclass(frozen=True)
+class Gains:
+    current: Gain
+    by_length: tuple[Gain, ...]
+
+
+def _tune(study: Study, settings: Settings, lengths: range) -> Iterator[Gains]:
+    depth = max(settings.n, lengths[-1])
+    gains = Gains(study.gain(settings, depth), ())
+    for n in lengths:
+        gains = Gains(gains.current, (*gains.by_length, study.gain(settings.but(n=n), depth)))
+        yield gains
+
+
+class TuningPage(Page):
+    def __init__(self, view: View[PerplexityState]) -> None:
+        super().__init__(view)
+        self._gains: Gains | None = None
+        self.methods = Segmented({name: method.title for name, method in METHODS.items() if tunable(name)})
+        describe(self.methods, "Method to tune")
+        for name, button in self.methods.buttons.items():
+            button.clicked.connect(partial(self._choose_method, name))
+        self.apply = Button("Apply to the model", self._apply, "check", "primary")
+        self.plot = Plot("Search", _ITERATION, _PERPLEXITY)
+        self.weights = Plot("Weights by iteration", _ITERATION, Axis("Weight", limits=(0, None)))
+        self.table = DataTable("Tuned parameters")
+        self.table.selected.connect(self._choose_row)
+        self.remark = Label(role="small", wrap=True)
+        search = Card("", (row((self.weights, 3), (self.plot, 2)), 1), self.remark)
+        lengths = Card("Test perplexity at each context length", (self.table, 1))
+        tools = row(None, self.apply, export_button(self.plot, self.table))
+        self.add(wrapping(self.methods, tools), (split((search, 13), (lengths, 7)), 1))
+        self.clear()
+
+    def task(self) -> Task:
+        settings = self.view.workspace.settings
+        if not tunable(settings.smoothing):
+            self.view.note.say(
+                f"“{METHODS[settings.smoothing].title}” has nothing to tune, so this is Kneser-Ney."
+            )
+            settings = settings.but(smoothing=KneserNey.name)
+        self.methods.setValue(settings.smoothing)
+        return Task(_tune, (settings, self.view.state.lengths))
+
+    def present(self, held_out: HeldOut, result: Gains) -> None:
+        self._gains, gain = result, result.current
+        search, settings = gain.search, gain.search.settings
+        by_weights = search.parameter == "lambdas"
+        self.weights.setVisible(by_weights)
+        (self._show_iterations if by_weights else self._show_values)(search)
+        self.facts = facts = {
+            "tuned": describe_parameters(settings),
+            "development_default": number(search.default_perplexity, 4),
+            "development_tuned": number(search.perplexities[search.best], 4),
+            "test_default": number(gain.default.perplexity_known, 4),
+            "test_tuned": number(gain.tuned.perplexity_known, 4),
+        }
+        found = "EM's weights take" if by_weights else f"{facts['tuned']} takes"
+        change = "{development_default} to {development_tuned}, and the test text from {test_default} to {test_tuned}"
+        outcome = f"{found} the development text from perplexity {change.format(**facts)}"
+        if identity(settings) == identity(gain.default.settings):
+            outcome = f"nothing beats the default, {facts['tuned']}, on the development text"
+        self.view.headline.setText(f"At {describe_context(settings.n)}, {outcome}.")
+        applied = identity(settings) == identity(self.view.workspace.settings)
+        self.apply.setEnabled(not applied)
+        self.apply.setText("Applied" if applied else "Apply to the model")
+        self._show_lengths(result)
+
+    def clear(self) -> None:
+        self._gains = None
+        self.weights.hide()
+        self.plot.show_series([])
+        self.table.show_columns([])
+        self.remark.clear()
+        self.apply.setEnabled(False)
+
+    def _show_values(self, search: Search) -> None:
+        symbol, values, perplexities = SYMBOLS[search.parameter], search.tried, search.perplexities
+
+        def marked(name: str, index: int, color: int) -> Series:
+            title = f"{name}, {symbol} = {values[index]:g}"
+            return Series(title, values[[index]], perplexities[[index]], color, Shape.POINTS)
+
+        self.plot.show_series(
+            [
+                Series("Values tried", values, perplexities, ringed=search.best),
+                marked("Default", values.tolist().index(getattr(Settings(), search.parameter)), 1),
+                marked("Best", search.best, 2),
+            ],
+            Axis(f"Value of {symbol}", log=search.parameter == "k"),
+            replace(_PERPLEXITY, log=perplexities.max() > 10 * perplexities.min()),
+        )
+        at_end = " The best value lies at the end of the range." * (search.best in (0, len(values) - 1))
+        self.remark.setText(f"The search sees only the known tokens of the development text.{at_end}")
+
+    def _show_iterations(self, search: Search) -> None:
+        n, iterations = search.settings.n, np.arange(len(search.tried))
+        names = [*(f"Context {level}" for level in range(n, -1, -1)), "Uniform"]
+        heaviest = np.sort(np.argsort(-search.tried[-1], kind="stable")[:_MOST_LEVELS]).tolist()
+        shape = Shape.CURVE if len(iterations) <= 20 else Shape.LINE
+        self.weights.show_series(
+            [
+                Series(
+                    names[at],
+                    iterations,
+                    search.tried[:, at],
+                    n - at if at <= n else None,
+                    shape,
+                    n - at >= 8,
+                )
+                for at in heaviest
+            ]
+        )
+        likelihood = Series("Likelihood", iterations, -np.log2(search.perplexities), None, shape)
+        self.plot.show_series([likelihood], _ITERATION, Axis("Mean log₂ P of the development text"))
+        left_out = f" Only the {_MOST_LEVELS} largest weights are drawn." * (len(heaviest) < len(names))
+        self.remark.setText(
+            f"After {counted(len(iterations) - 1, 'iteration')}, {describe_parameters(search.settings)}. "
+            f"No iteration lowers the likelihood.{left_out}"
+        )
+
+    def _show_lengths(self, gains: Gains) -> None:
+        models = [gain.search.settings for gain in gains.by_length]
+        before = np.array([gain.default.perplexity_known for gain in gains.by_length])
+        after = np.array([gain.tuned.perplexity_known for gain in gains.by_length])
+        found, write = strings([describe_parameters(model) for model in models]), partial(number, digits=4)
+        self.table.show_columns(
+            [
+                Column("Context", np.array([model.n for model in models])),
+                Column("Default", before, write, about="Test perplexity with the default parameter"),
+                Column("Tuned", after, write, about="Test perplexity with the tuned parameter"),
+                Column("Value", found, tip=lambda row: str(found[row]), stretch=True),
+            ]
+        )
+        n = gains.current.search.settings.n
+        self.table.select(next((row for row, model in enumerate(models) if model.n == n), None))
+
+    def _choose_method(self, name: str, *_: object) -> None:
+        self.view.workspace.change(smoothing=name)
+
+    def _choose_row(self, row: int) -> None:
+        assert self._gains
+        self.view.workspace.change(n=self._gains.by_length[row].search.settings.n)
+
+    def _apply(self) -> None:
+        assert self._gains
+        search = self._gains.current.search
+        names = ("smoothing", "n", search.parameter)
+        self.view.workspace.change(**{name: getattr(search.settings, name) for name in names})

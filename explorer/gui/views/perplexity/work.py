@@ -1,0 +1,77 @@
+"""What the view's jobs do. Nothing here touches a widget."""
+
+import time
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.core.corpus import Corpus
+from explorer.core.errors import InputError
+from explorer.core.evaluation.heldout import HeldOut
+from explorer.core.evaluation.split import Shares
+from explorer.core.evaluation.study import Study
+from explorer.core.text.text import Text
+
+_SECONDS_BETWEEN_DRAWINGS = 0.25
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a held-out corpus. `whole` is the corpus of the whole text."""
+
+    whole: Corpus
+    shares: Shares
+    test: Text | None
+    development: Text | None
+    tuning: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    """`run(study, *arguments)` yields ever more complete results."""
+
+    run: Callable[..., Iterable[Any]]
+    arguments: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    setup: Setup
+    task: Task
+    held_out: HeldOut = field(repr=False)
+    result: Any = field(repr=False)
+
+
+class Bench:
+    """Keeps the last study between jobs, so that only a new text, split or tokenizer recounts."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Setup, Study] | None = None
+
+    def run(self, setup: Setup, task: Task) -> Generator[Outcome | None, None, None]:
+        """None says that what is on show has no successor, and the reason is raised after it."""
+        try:
+            study, due, waiting = self._study(setup), 0.0, None
+            for result in task.run(study, *task.arguments):
+                waiting = Outcome(setup, task, study.held_out, result)
+                if time.monotonic() > due:
+                    yield waiting
+                    due, waiting = time.monotonic() + _SECONDS_BETWEEN_DRAWINGS, None
+            if waiting:
+                yield waiting
+        except InputError:
+            yield None
+            raise
+
+    def _study(self, setup: Setup) -> Study:
+        last, whole = self._last, setup.whole
+        if last and last[0] == setup:
+            return last[1]
+        trains_whole = setup.test and not setup.tuning
+        reuse = last[1].held_out.corpus if last and not trains_whole else whole
+        held_out = HeldOut.build(
+            whole.text, whole.settings, setup.shares, setup.test, setup.development, setup.tuning, reuse
+        )
+        study = Study(held_out)
+        self._last = (setup, study)
+        return study
