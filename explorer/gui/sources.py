@@ -95,9 +95,8 @@ class OpenMenu(QMenu):
         self.open_data(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def _start_typing(self) -> None:
-        if self._workspace.may_replace_text():
-            text = Text("My text", _FIRST_LINES, HOMEWORK)
-            self._workspace.restore(text, HOMEWORK, "text", {"text": TextState(editing=True)})
+        text = Text("My text", _FIRST_LINES, HOMEWORK)
+        self._workspace.restore(text, HOMEWORK, "text", {"text": TextState(editing=True)})
 
 
 def _recent() -> list[list[str]]:

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pytest
@@ -116,6 +117,13 @@ def test_word_gives_paragraphs_tables_and_tracked_insertions(read):
 def test_pdf_gives_its_text_layer(read):
     drawing = b"BT /F 12 Tf 20 200 Td (I am Sam) Tj 0 -14 Td (Sam I am) Tj ET"
     assert read("a.pdf", pdf(drawing)).content == "I am Sam\nSam I am"
+
+
+def test_pdfs_can_be_read_by_several_jobs_at_once():
+    files = [pdf(b"BT /F 12 Tf 20 200 Td (page %d) Tj ET" % number) for number in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        texts = [original.parts[0] for original in pool.map(formats.extract, ["a.pdf"] * 40, files)]
+    assert texts == [f"page {number}" for number in range(40)]
 
 
 def test_epub_gives_its_chapters_in_reading_order(read):

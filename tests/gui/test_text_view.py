@@ -53,7 +53,7 @@ def test_the_text_is_shown_with_its_counts_and_ranks(explore):
     view = explore("sample:sam").view
     assert view.excerpt.toPlainText() == "I am Sam\nSam I am\nI do not like that Sam I am"
     assert figures(view) == ["45 characters", "14 tokens", "7 types", "3 lines"]
-    assert "2 types of token; 57% of all types occur only once" in view.headline.text()
+    assert "2 types to make up half of the tokens; 57% of the types occur only once" in view.headline.text()
     assert list(view.plot.series[0].y) == [4, 3, 3, 1, 1, 1, 1]
 
 

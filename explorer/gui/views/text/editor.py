@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 
 from explorer.core.errors import InputError
@@ -120,6 +121,8 @@ class Editor(QPlainTextEdit):
         box.setStandardButtons(choices.Save | choices.Discard | choices.Cancel)
         box.button(choices.Save).setText("Save a copy…")
         box.button(choices.Discard).setText("Discard the edits")
+        for button in box.buttons():
+            button.setIcon(QIcon())
         answer = box.exec()
         box.deleteLater()
         return self.save_copy() if answer == choices.Save else answer == choices.Discard

@@ -32,6 +32,8 @@ class ReadingCard(Card):
         self.notes.setVisible(bool(shown))
         self.licence.setChecked(text.reading.keep_licence)
         self.join.setChecked(text.reading.join_lines)
+        # A text from a saved scene has no original to go back to.
+        self.join.setEnabled(text.original is not None or not text.reading.join_lines)
 
     def _choose(self) -> None:
         self.chosen.emit(Reading(self.licence.isChecked(), self.join.isChecked()))

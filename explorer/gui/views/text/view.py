@@ -1,10 +1,11 @@
 """The text itself: to read, search and edit, with its counts and what reading did to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from explorer.core.corpus import Corpus
@@ -28,7 +29,7 @@ from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.labels import Label, describe, tooltip
 from explorer.gui.widgets.layout import Card, column, row, split, wrapping
 
-_MOST_MARKS = 600
+_MOST_MARKS = 200
 _NO_MATCHES = Matches(np.empty(0, np.int32), np.empty(0, np.int32))
 _FIGURES = {
     "character": "Code points of the cleaned text",
@@ -86,6 +87,7 @@ class TextView(View[TextState]):
     def _text_card(self) -> Card:
         self.excerpt, self.editor = Excerpt("The text"), Editor(self.workspace)
         self.excerpt.clicked.connect(self._point_at)
+        self.excerpt.verticalScrollBar().valueChanged.connect(self._mark, Qt.ConnectionType.QueuedConnection)
         self.search = self.bind(line_edit("Search, or click a token"), "query", "Search the text")
         self.search.setMaxLength(1000)
         self.search.textEdited.connect(lambda: self.change(token=""))
@@ -135,6 +137,11 @@ class TextView(View[TextState]):
             self._scrolled_to = (0, 0)
             self.change(span=(request.start, request.end), query="", token="", editing=False)
 
+    def restyle(self) -> None:
+        # At another zoom the lines wrap anew, and the place that is pointed at must be found again.
+        self._scrolled_to = (0, 0)
+        self.workspace.set_state(self.name, self.state)
+
     def facts(self) -> Mapping[str, str]:
         return {f"{name}s": figure.text() for name, (figure, _) in self.figures.items()}
 
@@ -149,7 +156,7 @@ class TextView(View[TextState]):
         if types:
             half, once = counted(frequencies.covering_half, "type"), percent(frequencies.seen_once / types)
             self.headline.setText(
-                f"Half of this text is made of {half} of token; {once} of all types occur only once."
+                f"It takes {half} to make up half of the tokens; {once} of the types occur only once."
             )
         else:
             self.headline.setText("The tokenizer knows no token of this text.")
@@ -199,21 +206,17 @@ class TextView(View[TextState]):
         for button in (self.earlier, self.later):
             button.setVisible(len(matches) > 1)
         self.to_table.setVisible(end > start)
-        self.excerpt.highlight(self._marks)
         if (start, end) != self._scrolled_to:
             self._scrolled_to = (start, end)
             self.excerpt.scroll_to(start)
+        self._mark()
 
-    def _marks(self, start: int, end: int) -> Iterator[Span]:
-        matches, current = self._matches, self._span()
-        near = matches.touching(start, end)
-        # Qt is slow to draw thousands, so those nearest to the current one are kept.
-        first = max(
-            0, min(matches.first_from(current[0]) - near.start - _MOST_MARKS // 2, len(near) - _MOST_MARKS)
-        )
-        color = theme.series(0, 0.22)
-        yield from (Span(*matches.span(index), color) for index in near[first : first + _MOST_MARKS])
-        yield Span(*current, underline=True)
+    def _mark(self) -> None:
+        """Qt is slow to draw many marks, so only the matches from the top of the view on get one."""
+        excerpt, matches = self.excerpt, self._matches
+        near = matches.touching(excerpt.offset_at(QPoint(0, 0)), excerpt.end)[:_MOST_MARKS]
+        others = [Span(*matches.span(index), theme.series(0, 0.25)) for index in near]
+        excerpt.highlight([*others, Span(*self._span(), underline=True)])
 
     def _step(self, direction: int) -> None:
         if matches := self._matches:
