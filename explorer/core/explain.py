@@ -128,7 +128,7 @@ class _Writer:
         """Stupid backoff's normaliser, and the way down to the longest seen context."""
         working, length = self.working, len(self.context)
         shorter = Term(f"{self.letter}(w | h{'′' * min(self.unseen, 3)})", working.value)
-        note = f"Never seen: the context loses its {counted(self.unseen, 'oldest token')}."
+        note = f"The context was never seen, so it is shortened by {counted(self.unseen, 'token')}."
         if self.method.descent is Descent.SCALE:
             alpha = self.facts.number(self.facts.settings.alpha)
             factor = Term(f"α{raised(self.unseen) * (self.unseen > 1)}", alpha**self.unseen, decimal=True)
@@ -215,7 +215,7 @@ class _Writer:
         r, discount = Term("c", level.count), level.rule.discounts[level.count]
         if discount == 0.5:
             note = self.method.remark(level.length, self.facts)
-            yield Step(Name("c*"), minus(r, Term("0.5", discount, decimal=True)), value, note)
+            yield Step(Name("c*"), minus(r, Term("", discount, decimal=True)), value, note)
             return
         counts = self.facts.counts_of_counts(level.length)
         t = [Term(f"t{lowered(count)}", amount) for count, amount in enumerate(counts)]

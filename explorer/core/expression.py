@@ -16,7 +16,7 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 @dataclass(frozen=True)
 class Term:
-    """A named number. With `decimal` it is written as 0.75 and never as 3/4."""
+    """A number, and its symbol if it has one. With `decimal` it is written as 0.75 and never as 3/4."""
 
     symbol: str
     value: Number
@@ -95,7 +95,7 @@ def times(*parts: Expression) -> Expression:
 
 
 def constant(value: int) -> Term:
-    return Term(str(value), value)
+    return Term("", value)
 
 
 def brief(label: str) -> str:
@@ -145,7 +145,7 @@ def written(expression: Expression, symbols: bool = False) -> str:
     """The expression on one line of plain text."""
     match expression:
         case Term():
-            return expression.symbol if symbols else figure(expression)
+            return expression.symbol if symbols and expression.symbol else figure(expression)
         case Floored(inner):
             return f"max({written(inner, symbols)}, 0)"
         case Chain(operator, parts):

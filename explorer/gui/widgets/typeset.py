@@ -105,7 +105,8 @@ class Pen:
         """The expression, cut wherever a line may break: before each operator of its outermost chain."""
         match expression:
             case Term():
-                return [self.symbol(expression.symbol) if symbols else self.number(figure(expression))]
+                named = symbols and expression.symbol
+                return [self.symbol(expression.symbol) if named else self.number(figure(expression))]
             case Floored(inner):
                 return [beside(self.text("max("), *self.pieces(inner, symbols), self.text(", 0)"))]
             case Ratio(top, bottom):

@@ -1,0 +1,1 @@
+"""What the Table view shows: next tokens, contexts, the bigram grid and the chain rule."""

@@ -1,0 +1,85 @@
+"""A sentence's probability by the chain rule, with the counts behind each factor."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.corpus import Corpus
+from explorer.core.display import number
+from explorer.core.explain import explain
+from explorer.core.expression import Name, Step, Term, times
+from explorer.core.model import Model, Score
+from explorer.core.smoothing.rule import Number
+from explorer.core.table.counting import counts_and_totals
+from explorer.core.table.phrases import one_line
+
+_MOST_FACTORS = 24
+_OPENING_TOKENS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ChainRule:
+    """One entry for each token that `score` scores."""
+
+    model: Model
+    score: Score
+    counts: Ints
+    totals: Ints
+    product: Step
+
+    @property
+    def zeros(self) -> Ints:
+        return np.flatnonzero(np.isneginf(self.score.log2_probabilities)).astype(np.int32)
+
+    def context(self, entry: int) -> Ints:
+        return _context(self.model, self.score, entry)
+
+    def labels(self, entry: int) -> list[str]:
+        """The entry's n-gram: its context, and then its token."""
+        return list(map(self.model.corpus.vocabulary.label, [*self.context(entry), self.score.tokens[entry]]))
+
+    def cause(self, entry: int) -> str:
+        """Why an entry is 0, as words that follow its n-gram."""
+        if not self.model.corpus.vocabulary.members[self.score.tokens[entry]]:
+            return "ends in a token that is not in the vocabulary"
+        return "never occurs in the text" + ("" if self.totals[entry] else ", and neither does its context")
+
+
+def chain_rule(model: Model, sentence: str) -> ChainRule:
+    score, index, n = model.score(sentence), model.corpus.index, model.settings.n
+    positions = np.concatenate(list(index.walk(score.passage.sequence, n)))[score.places]
+    return ChainRule(model, score, *counts_and_totals(index, positions, n), _product(model, score))
+
+
+def opening_words(corpus: Corpus) -> str:
+    """Something to score: the first few tokens of the text."""
+    tokens = corpus.tokens
+    last = min(_OPENING_TOKENS, max(1, int(tokens.bounds[1]))) - 1
+    return one_line(corpus.text.content[tokens.starts[0] : tokens.ends[last]][:200])
+
+
+def _context(model: Model, score: Score, entry: int) -> Ints:
+    return model.context_of(score.passage.sequence[: score.places[entry]])
+
+
+def _product(model: Model, score: Score) -> Step:
+    """Exact, with its factors, for a sentence short enough to work out by hand."""
+    value: Number = Decimal(2) ** Decimal(score.log2_probability)
+    bits, count = number(score.log2_probability, 5), len(score.places)
+    note = (
+        f"The logarithms add up to log₂ P = {bits}. "
+        f"Perplexity = 2^(−log₂ P / {count:,}) = {number(score.perplexity, 5)}."
+    )
+    if count > _MOST_FACTORS:
+        return Step(Name("P"), value=value, note=note)
+    factors = [
+        explain(model, _context(model, score, entry), token).probability
+        for entry, token in enumerate(score.tokens.tolist())
+    ]
+    if all(isinstance(factor, Fraction | int) for factor in factors):
+        value = math.prod(factors)
+    return Step(Name("P"), times(*(Term("", factor) for factor in factors)), value, note)

@@ -1,0 +1,67 @@
+"""The textbook's bigram table for a few tokens."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.counts.automaton import ROOT
+from explorer.core.model import Model
+from explorer.core.smoothing import smoothed
+from explorer.core.table.phrases import Phrase
+
+MOST_TOKENS = 20
+_FREQUENT = 9
+
+
+class Face(StrEnum):
+    COUNTS = "counts"
+    PROBABILITIES = "probabilities"
+    SMOOTHED = "smoothed"
+    ADJUSTED = "adjusted"
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Each row is a context of one token, and each column the token after it."""
+
+    model: Model
+    """The bigram model that smooths."""
+    rows: list[int]
+    columns: list[int]
+    counts: Ints
+    totals: Ints
+    smoothed: Floats
+    left_out: int
+    """How many of the chosen tokens found no room."""
+
+    def face(self, face: Face) -> Floats:
+        totals = self.totals[:, None]
+        return {
+            Face.COUNTS: self.counts.astype(np.float64),
+            Face.PROBABILITIES: self.counts / np.maximum(totals, 1),
+            Face.SMOOTHED: self.smoothed,
+            Face.ADJUSTED: self.smoothed * totals,
+        }[face]
+
+
+def bigram_grid(model: Model, typed: str = "") -> Grid:
+    """The grid of the typed tokens or, if there are none, of the most frequent ones."""
+    corpus, vocabulary = model.corpus, model.corpus.vocabulary
+    bigrams = Model(corpus, smoothed(model.settings.but(n=1)))
+    chosen = list(dict.fromkeys(Phrase(typed).read(corpus).tolist()))
+    if not chosen:
+        frequent = corpus.index.followers_of(ROOT)[0][: _FREQUENT + 2].tolist()
+        chosen = [token for token in frequent if token not in (vocabulary.start, vocabulary.end)][:_FREQUENT]
+        chosen = [vocabulary.start, *chosen, vocabulary.end] if vocabulary.has_units else chosen
+    tokens = chosen[:MOST_TOKENS]
+    rows = [token for token in tokens if token != vocabulary.end]
+    columns = [token for token in tokens if token != vocabulary.start or vocabulary.members[token]]
+    counts, totals = np.zeros((len(rows), len(columns)), np.int32), np.zeros(len(rows), np.int32)
+    probabilities = np.zeros(counts.shape)
+    for row, token in enumerate(rows):
+        table = bigrams.distribution(np.array([token], np.int32))
+        counts[row], totals[row] = table.counts[columns], table.total
+        probabilities[row] = table.probabilities[columns]
+    return Grid(bigrams, rows, columns, counts, totals, probabilities, len(chosen) - len(tokens))

@@ -1,0 +1,80 @@
+"""The next-token table after one context."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.counts.walk import SEEN, SEEN_STATE
+from explorer.core.model import Distribution, Model
+from explorer.core.table.counting import totals_and_types
+from explorer.core.table.phrases import Phrase
+
+# Enough of the text to find a good context in, and little enough to do so at every change of n.
+_SEARCHED = 30_000
+_KEPT_BEYOND = 4
+
+
+@dataclass(frozen=True, eq=False)
+class NextTokens:
+    """`history` is all that was typed, of which `table.context` counts."""
+
+    model: Model
+    phrase: Phrase
+    history: Ints
+    table: Distribution
+    seen: Ints
+    """The tokens that follow the context in the text, the most probable first."""
+    entropy: float
+    """In bits; undefined (NaN) where the model gives nothing to any token."""
+
+    @property
+    def branching_factor(self) -> float:
+        """The number of equally likely tokens that would be as hard to guess."""
+        return float(2**self.entropy)
+
+    @property
+    def unseen(self) -> int:
+        return len(self.table.members) - len(self.seen)
+
+    @property
+    def unseen_probability(self) -> float:
+        return float(self.table.probabilities[self.table.counts == 0].sum())
+
+    @property
+    def seen_part(self) -> Ints:
+        """The longest end of the context that the text continues."""
+        return self.table.context[len(self.table.context) - self.table.seen :]
+
+    def after(self, token: int) -> Phrase:
+        """The context one token further on. After </s> the next unit begins."""
+        corpus = self.model.corpus
+        if token in (corpus.vocabulary.end, corpus.vocabulary.start):
+            return Phrase.of(corpus, (corpus.vocabulary.start,))
+        return Phrase.of(corpus, (*self.history[-self.model.settings.n - _KEPT_BEYOND :], token))
+
+
+def next_tokens(model: Model, phrase: Phrase | None) -> NextTokens:
+    """With no phrase, the table of a frequent context that branches."""
+    phrase = phrase or Phrase.of(model.corpus, branching_context(model))
+    history = phrase.read(model.corpus)
+    table = model.distribution(history)
+    seen = np.flatnonzero(table.counts).astype(np.int32)
+    seen = seen[np.argsort(-table.probabilities[seen], kind="stable")]
+    return NextTokens(model, phrase, history, table, seen, entropy(table.probabilities))
+
+
+def entropy(probabilities: Floats) -> float:
+    positive = probabilities[probabilities > 0]
+    return max(0.0, float(-(positive * np.log2(positive)).sum())) if len(positive) else float("nan")
+
+
+def branching_context(model: Model) -> Ints:
+    """Of the longest contexts early in the text, the one with the most followers, and then the commonest."""
+    index, opening = model.corpus.index, model.corpus.sequence[:_SEARCHED]
+    positions = next(index.walk(opening, model.settings.n, _SEARCHED))
+    length = int(positions[:, SEEN].max())
+    places = np.flatnonzero(positions[:, SEEN] == length)
+    totals, types = totals_and_types(index, positions[places, SEEN_STATE])
+    place = places[np.argmax(types.astype(np.int64) << 32 | totals)]
+    return opening[place - length : place]

@@ -1,0 +1,1 @@
+"""The Table view: one page for each of its sections."""

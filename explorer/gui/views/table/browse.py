@@ -1,0 +1,115 @@
+"""The section that lists every context of length n."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted, percent
+from explorer.core.expression import as_fraction, decimal, raised
+from explorer.core.progress import slices
+from explorer.core.settings import gram_name
+from explorer.core.table.browse import Contexts, Order, list_contexts
+from explorer.core.table.phrases import Phrase
+from explorer.gui.view import View
+from explorer.gui.views.table.page import Page
+from explorer.gui.views.table.state import TableState
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.controls import Segmented, line_edit
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, row
+from explorer.gui.widgets.table import Column, DataTable, bars, strings
+
+_LISTED = 50_000
+_MOST_CHIPS, _MOST_CHARACTERS = 24, 200
+_ORDERS = {Order.FREQUENCY: "Frequency", Order.ENTROPY: "Entropy", Order.FOLLOWERS: "Followers"}
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    contexts: Contexts
+    matches: int
+    listed: Ints
+    columns: list[Column]
+
+
+def _list(corpus: Corpus, n: int, last: Contexts | None, order: Order, search: str) -> _Listing:
+    contexts = last if last and (last.corpus, last.n) == (corpus, n) else list_contexts(corpus, n)
+    matches = contexts.matching(search)
+    listed = contexts.ranked(matches, order, _LISTED)
+    texts, content = [strings([])], corpus.text.content
+    for low, high in slices("Listing contexts", len(listed), 10_000):
+        spans = zip(*(side.tolist() for side in contexts.spans(listed[low:high])), strict=True)
+        texts.append(strings([content[max(start, end - _MOST_CHARACTERS) : end] for start, end in spans]))
+
+    def chips(place: int) -> list[Chip]:
+        return [Chip(corpus.vocabulary.label(token)) for token in contexts.ids(listed[place])[-_MOST_CHIPS:]]
+
+    measures = {
+        Order.FREQUENCY: Column("Seen", contexts.totals[listed], about="How often a token follows it"),
+        Order.FOLLOWERS: Column("Followers", contexts.types[listed], about="How many different tokens do"),
+        Order.ENTROPY: Column("Entropy", contexts.entropies[listed], "{:.2f}".format, about="Unsmoothed, in bits"),
+    }
+    key = measures[order].values
+    columns = [
+        Column("Context", np.concatenate(texts), chips=chips, stretch=True),
+        *measures.values(),
+        Column("", key, paint=bars(key / (key.max(initial=0) or 1)), stretch=True),
+    ]
+    return _Listing(contexts, len(matches), listed, columns)
+
+
+class BrowsePage(Page):
+    def __init__(self, view: View[TableState]) -> None:
+        super().__init__(view)
+        self._listing: _Listing | None = None
+        self.table, self.summary = DataTable("Contexts"), Label(role="muted", wrap=True)
+        self.table.placeholder = "No context to list."
+        # Sorting must reach the contexts that are not listed, so it is not left to the header.
+        self.table.horizontalHeader().setSectionsClickable(False)
+        self.table.cell_clicked.connect(self._open)
+        self.table.chosen.connect(self._open)
+        self.order = view.bind(Segmented(_ORDERS), "order", "Order of the contexts")
+        self.search = view.bind(line_edit("Search the contexts"), "search", "Search the contexts")
+        tools = row((self.search, 1), "Highest first by", self.order, export_button(self.table))
+        self.add((Card("", tools, (self.table, 1), self.summary), 1))
+
+    def refresh(self) -> None:
+        workspace, state = self.view.workspace, self.view.state
+        corpus, n, last = workspace.corpus, workspace.settings.n, self._listing and self._listing.contexts
+        work = partial(_list, corpus, n, last, state.order, state.search)
+        self.view.compute(work, self._show, purpose="browse", key=(corpus, n, state.order, state.search))
+
+    def stop(self) -> None:
+        """Listing may take seconds and much memory, which a hidden section should not."""
+        self.view.abandon("browse")
+        if self._listing:
+            self._listing = None
+            self.table.show_columns([])
+
+    def _show(self, listing: _Listing) -> None:
+        self._listing, contexts = listing, listing.contexts
+        self.table.show_columns(listing.columns)
+        possible, every = contexts.possible_ngrams, len(contexts.places)
+        power = f"{contexts.corpus.vocabulary.size:,}{raised(contexts.n + 1) * bool(contexts.n)}"
+        amount, share = as_fraction(possible) or decimal(possible, 2), Decimal(contexts.ngrams) / possible
+        part = percent(float(share)) if share >= 0.001 or not share else f"1 in {decimal(1 / share, 2)}"
+        words = f"{counted(every, 'context')} of {counted(contexts.n, 'token')}"
+        words += f", of which {listing.matches:,} match" * (listing.matches < every)
+        words += f". The first {_LISTED:,} are listed" * (listing.matches > _LISTED)
+        self.summary.setText(f"{words}. V allows {power} n-grams. Click a context to see what follows it.")
+        self.announce(
+            f"{contexts.ngrams:,} of the {amount} possible {gram_name(contexts.n + 1)}s occur: {part}.",
+            contexts=f"{every:,}",
+            ngrams=f"{contexts.ngrams:,}",
+            possible=amount,
+            share=part,
+        )
+
+    def _open(self, place: int) -> None:
+        if listing := self._listing:
+            self.visit(Phrase.of(listing.contexts.corpus, listing.contexts.ids(listing.listed[place])))

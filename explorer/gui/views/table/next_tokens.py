@@ -1,0 +1,175 @@
+"""The section that lists what follows one context."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from explorer.core.display import counted, number, percent
+from explorer.core.expression import as_fraction, decimal
+from explorer.core.smoothing import METHODS
+from explorer.core.table.offers import OtherCuts, other_cuts
+from explorer.core.table.phrases import Phrase
+from explorer.core.table.rows import NextTokens
+from explorer.gui.view import View
+from explorer.gui.views.table.columns import Legend, Listing, list_tokens, token_named
+from explorer.gui.views.table.context_bar import ContextBar
+from explorer.gui.views.table.evidence import Evidence, EvidencePanel, gather
+from explorer.gui.views.table.page import Page, quoted
+from explorer.gui.views.table.state import TableState
+from explorer.gui.widgets.controls import Button, Choice, line_edit
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.labels import Label, describe
+from explorer.gui.widgets.layout import Card, row, split
+from explorer.gui.widgets.notice import Notice, Remedy
+from explorer.gui.widgets.table import DataTable
+
+
+@dataclass(frozen=True, eq=False)
+class _Selection:
+    listing: Listing
+    token: int
+    evidence: Evidence
+
+
+def _select(listing: Listing, label: str) -> _Selection:
+    """The token with this label, or else the first row's."""
+    table = listing.rows.table
+    token = token_named(listing.rows.model.corpus.vocabulary, label)
+    if token is None:
+        token = int(listing.tokens[0] if len(listing.tokens) else table.members[0])
+    return _Selection(listing, token, gather(listing.models, table.context, token))
+
+
+class NextTokensPage(Page):
+    def __init__(self, view: View[TableState]) -> None:
+        super().__init__(view)
+        self.listing: Listing | None = None
+        self._wanted: object = None
+        self._filter = ""
+        self.bar, self.notice, self.panel = ContextBar(self), Notice(), EvidencePanel(view.workspace)
+        self.table = DataTable("Next tokens")
+        self.table.setObjectName("next-tokens")
+        self.table.placeholder = "This context was never seen.\nWithout smoothing, nothing can follow it."
+        self.table.selected.connect(self._choose)
+        self.table.chosen.connect(self._walk)
+        self.table.cell_clicked.connect(self._click)
+        methods = {"": "Compare with…", **{name: method.title for name, method in METHODS.items()}}
+        self.compare = view.bind(Choice(methods), "compare", "Second method", "Put a second method beside it")
+        self.filter = view.bind(line_edit("Find a token"), "filter", "Find a token")
+        self.fold = Button("", self._toggle, "chevron-right", "flat")
+        self.legend, self.summary = Legend(), Label(role="muted", wrap=True)
+        describe(self.summary, "Entropy", "The branching factor is 2 to the power of the entropy.")
+        tools = row((self.filter, 1), self.compare, export_button(self.table))
+        card = Card("", tools, (self.table, 1), row(self.fold, None, self.legend), self.summary)
+        card.body.setSpacing(4)
+        self.add(self.bar, self.notice, (split((card, 11), (self.panel, 10)), 1))
+
+    def refresh(self) -> None:
+        state, model = self.view.state, self.view.workspace.model
+        phrase = None if state.context is None else Phrase(state.context, state.cut)
+        wanted = (model, phrase, state.unseen or bool(state.filter), state.compare)
+        if state.filter != self._filter:
+            self._filter = state.filter
+            self.table.set_filter(state.filter)
+        if self.view.compute(partial(list_tokens, *wanted), self._show, purpose="rows", key=wanted):
+            self.listing = None
+        self._explain()
+
+    def _show(self, listing: Listing) -> None:
+        self.listing, rows = listing, listing.rows
+        table, corpus = rows.table, rows.model.corpus
+        self.bar.show_context(rows)
+        self.table.show_columns(listing.columns)
+        self.legend.setVisible(any(model.method.smooths for model in listing.models))
+        unseen = f"{counted(rows.unseen, 'unseen token')}, together {number(rows.unseen_probability)}"
+        self.fold.setText(unseen)
+        self.fold.setAccessibleName(unseen)
+        self.fold.show_icon("chevron-down" if listing.opened else "chevron-right")
+        self.fold.setEnabled(rows.unseen > 0)
+        spread = f"Entropy {number(rows.entropy)} bits · branching factor {number(rows.branching_factor)} · "
+        self.summary.setText(f"{spread * bool(rows.entropy >= 0)}V = {corpus.vocabulary.composition()}")
+        self.announce(
+            _headline(rows),
+            context=rows.phrase.typed,
+            total=f"{table.total:,}",
+            followers=f"{len(rows.seen):,}",
+            unseen=f"{rows.unseen:,}",
+            unseen_share=percent(rows.unseen_probability),
+            entropy=number(rows.entropy),
+            branching_factor=number(rows.branching_factor),
+            vocabulary=f"{corpus.vocabulary.size:,}",
+        )
+        self._explain()
+
+    def _explain(self) -> None:
+        if not (listing := self.listing):
+            return
+        rows, label = listing.rows, self.view.state.token
+        work = partial(_select, listing, label)
+        self.view.compute(work, self._show_selection, purpose="evidence", key=(listing, label), dim=False)
+        cuts = partial(other_cuts, rows.model.corpus, rows.table.context)
+        self.view.compute(cuts, partial(self._advise, rows), purpose="cuts", key=listing, dim=False)
+
+    def _show_selection(self, selection: _Selection) -> None:
+        if selection.listing is not self.listing:
+            return
+        listed = np.flatnonzero(selection.listing.tokens == selection.token)
+        self.table.select(int(listed[0]) if len(listed) else None)
+        self.panel.show_evidence(selection.evidence)
+        rows, probability = selection.listing.rows, selection.evidence.explanations[0].probability
+        self.facts = {
+            **self.facts,
+            "token": rows.model.corpus.vocabulary.label(selection.token),
+            "count": f"{rows.table.counts[selection.token]:,}",
+            "probability": decimal(probability, 3),
+            "fraction": as_fraction(probability) or decimal(probability, 3),
+        }
+
+    def _advise(self, rows: NextTokens, cuts: OtherCuts) -> None:
+        corpus, words, remedies = rows.model.corpus, [], list[Remedy]()
+        if not rows.table.total:
+            part = quoted(map(corpus.vocabulary.label, rows.seen_part))
+            words.append(f"Its longest seen part is {part}." if rows.table.seen else "No part of it was seen.")
+            if rows.table.seen:
+                remedies.append(("Go there", partial(self.visit, Phrase.of(corpus, rows.seen_part))))
+        if cuts.count:
+            words.append(f"These characters occur {counted(cuts.count, 'time')} as other tokens:")
+            for offer in cuts.offers[: 3 - len(remedies)]:
+                title = f"{quoted(offer.labels, '·', 20)} × {offer.total:,}"
+                remedies.append((title, partial(self.visit, offer.phrase)))
+        self.notice.say(" ".join(words), *remedies)
+
+    def _label(self, row: int) -> str:
+        return str(self.table.source.columns[0].values[row])
+
+    def _choose(self, row: int) -> None:
+        self.view.change(token=self._label(row))
+
+    def _click(self, row: int, column: int) -> None:
+        if column == len(self.table.source.columns) - 1:
+            self._walk(row)
+
+    def _walk(self, row: int) -> None:
+        if self.listing:
+            self.visit(self.listing.rows.after(int(self.listing.tokens[row])))
+
+    def _toggle(self) -> None:
+        """Opening selects the most probable unseen token, which brings those rows into sight."""
+        if self.listing and not self.view.state.unseen:
+            table, vocabulary = self.listing.rows.table, self.listing.rows.model.corpus.vocabulary
+            unseen = table.members[table.counts[table.members] == 0]
+            best = int(unseen[table.probabilities[unseen].argmax()])
+            self.view.change(unseen=True, token=vocabulary.label(best))
+        else:
+            self.view.change(unseen=False, token="")
+
+
+def _headline(rows: NextTokens) -> str:
+    table, different = rows.table, counted(len(rows.seen), "different token")
+    if not len(table.context):
+        return f"With no context, the table counts all {counted(table.total, 'token')}: {different}."
+    context = quoted(map(rows.model.corpus.vocabulary.label, table.context))
+    if not table.total:
+        return f"{context} is never seen with a token after it."
+    return f"{context} is seen {counted(table.total, 'time')}, followed by {different}."

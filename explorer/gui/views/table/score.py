@@ -1,0 +1,117 @@
+"""The section that scores a sentence by the chain rule."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.core.display import counted, number
+from explorer.core.expression import as_fraction, decimal, relation
+from explorer.core.model import Model
+from explorer.core.smoothing import method_named, smoothed
+from explorer.core.table.chain import ChainRule, chain_rule, opening_words
+from explorer.core.table.phrases import Phrase, with_blanks
+from explorer.gui.view import View
+from explorer.gui.views.table.columns import labels_of
+from explorer.gui.views.table.evidence import EvidencePanel, gather
+from explorer.gui.views.table.page import Page, quoted
+from explorer.gui.views.table.state import TableState
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.controls import Binding, line_edit
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.formula import Formula
+from explorer.gui.widgets.layout import Card, row, split
+from explorer.gui.widgets.notice import Notice
+from explorer.gui.widgets.table import Column, DataTable, strings
+
+_MOST_CHIPS = 12
+
+
+def _score(model: Model, sentence: str) -> tuple[ChainRule, list[Column]]:
+    chain = chain_rule(model, with_blanks(sentence))
+    score, vocabulary = chain.score, model.corpus.vocabulary
+
+    def labels(entry: int) -> list[str]:
+        return list(map(vocabulary.label, chain.context(entry)[-_MOST_CHIPS:].tolist()))
+
+    contexts = strings([" ".join(labels(entry)) for entry in range(len(score.places))])
+    return chain, [
+        Column("Context", contexts, chips=lambda entry: [*map(Chip, labels(entry))], stretch=True),
+        Column("Token", labels_of(vocabulary)[score.tokens], chips=True),
+        Column("Count", chain.counts, about="How often the token follows the context"),
+        Column("Total", chain.totals, about="How often any token does"),
+        Column("Probability", score.probabilities),
+        Column("log₂", score.log2_probabilities),
+    ]
+
+
+class ScorePage(Page):
+    def __init__(self, view: View[TableState]) -> None:
+        super().__init__(view)
+        self._chain: ChainRule | None = None
+        self.sentence, self.notice = line_edit("Type a sentence"), Notice()
+        self._binding = Binding(self.sentence, lambda typed: view.change(sentence=typed, factor=None))
+        self.table, self.product = DataTable("Chain rule"), Formula("Product")
+        self.table.selected.connect(lambda entry: view.change(factor=entry))
+        self.table.chosen.connect(self._open)
+        self.panel = EvidencePanel(view.workspace)
+        factors = Card("Token by token", (self.table, 1), tools=(export_button(self.table, self.product),))
+        left = split((factors, 9), (Card("", (self.product, 1)), 4), vertical=True)
+        self.result = split((left, 11), (self.panel, 10))
+        self.add(row("Sentence", (self.sentence, 1)), self.notice, (self.result, 100), None)
+
+    def refresh(self) -> None:
+        model, sentence = self.view.workspace.model, self.view.state.sentence
+        sentence = opening_words(model.corpus) if sentence is None else sentence
+        self._binding.show(sentence)
+        self.result.setVisible(bool(sentence.strip()))
+        if not sentence.strip():
+            self.view.abandon("score")
+            self.notice.clear()
+            self.announce("Type a sentence to see its probability, token by token.")
+            return
+        if self.view.compute(partial(_score, model, sentence), self._show, purpose="score", key=(model, sentence)):
+            self._chain = None
+        self._explain()
+
+    def _show(self, result: tuple[ChainRule, list[Column]]) -> None:
+        self._chain = chain = result[0]
+        score, value = chain.score, chain.product.value
+        self.table.show_columns(result[1])
+        self.product.show_steps([chain.product])
+        self._point_at_zero(chain)
+        exact, perplexity = as_fraction(value), number(score.perplexity, 5)
+        probability = exact or decimal(value)
+        self.announce(
+            f"Probability {'about ' * (not exact and relation(value) != '=')}{probability} "
+            f"over {counted(len(score.places), 'token')}: perplexity {perplexity}.",
+            probability=probability,
+            log2_probability=number(score.log2_probability, 5),
+            perplexity=perplexity,
+            tokens=f"{len(score.places):,}",
+            zeros=f"{len(chain.zeros):,}",
+        )
+        self._explain()
+
+    def _point_at_zero(self, chain: ChainRule) -> None:
+        if not len(chain.zeros):
+            self.notice.clear()
+            return
+        first, smooth = int(chain.zeros[0]), method_named(smoothed(chain.model.settings).smoothing)
+        words = f"{quoted(chain.labels(first))} {chain.cause(first)}, so the product is 0."
+        words += f" In all, {len(chain.zeros):,} factors are 0." * (len(chain.zeros) > 1)
+        remedy = (f"Smooth with {smooth.title}", partial(self.view.workspace.change, smoothing=smooth.name))
+        self.notice.say(words, *[remedy] * (not chain.model.method.smooths))
+
+    def _explain(self) -> None:
+        if not (chain := self._chain):
+            return
+        entry = self.view.state.factor
+        if entry is None or not 0 <= entry < len(chain.counts):
+            entry = int(np.argmin(chain.score.log2_probabilities))
+        self.table.select(entry)
+        work = partial(gather, [chain.model], chain.context(entry), int(chain.score.tokens[entry]))
+        self.view.compute(work, self.panel.show_evidence, purpose="factor", key=(chain, entry), dim=False)
+
+    def _open(self, entry: int) -> None:
+        if chain := self._chain:
+            self.visit(Phrase.of(chain.model.corpus, chain.context(entry)), chain.labels(entry)[-1])
