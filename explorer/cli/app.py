@@ -20,7 +20,11 @@ COMMANDS = (
     "score",
     "generate",
     "perplexity",
+    "trace",
+    "memorization",
     "classify",
+    "storage",
+    "export",
 )
 _OWN_OPTIONS = ("--help", "-h", "--version")
 

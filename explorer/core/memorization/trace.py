@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.core.arrays import Flags, Floats, Ints, Longs
-from explorer.core.corpus import Corpus
+from explorer.core.corpus import Corpus, Passage
 from explorer.core.counts.automaton import COUNT, LINK, ROOT, SLICE, START, advance, follow
 from explorer.core.display import counted
 from explorer.core.kernels import kernel, step, wide
@@ -92,6 +92,11 @@ class Trace:
         offsets = source.starts[first - lengths], source.ends[first - 1]
         rows = np.column_stack((stops - lengths, stops, *offsets, source.states[states, COUNT]))
         return [Span(*row.tolist()) for row in rows]
+
+    def offsets_in(self, passage: Passage) -> Ints:
+        """For each span, where it starts and ends in the text of the passage that was traced."""
+        last = self._span_ends.astype(np.int32)
+        return np.column_stack((passage.spans(last + 1 - self.lengths[last])[0], passage.spans(last)[1]))
 
     @cached_property
     def copied(self) -> Flags:

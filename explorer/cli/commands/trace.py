@@ -1,0 +1,90 @@
+from typing import Annotated
+
+import typer
+
+from explorer.cli.options import COUNTING, JsonFlag, Options, TextArgument, with_options
+from explorer.cli.output import print_json, print_line, print_table
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted, percent, shortened, visible
+from explorer.core.errors import InputError, SettingError
+from explorer.core.memorization.trace import DEFAULT_LENGTH, Length, trace
+from explorer.core.text.sources import read_text
+
+_NOVELTY_SHOWN = (1, 2, 3, 4, 6, 8, 12, 20)
+
+MinimumCharacters = Annotated[
+    int | None,
+    typer.Option(help=f"The shortest run that counts as a copy, in characters ({DEFAULT_LENGTH.size})."),
+]
+MinimumTokens = Annotated[int | None, typer.Option(metavar="TOKENS", help="The same, in tokens.")]
+
+
+def minimum_span(characters: int | None, tokens: int | None) -> Length:
+    if tokens is None:
+        return DEFAULT_LENGTH if characters is None else Length(characters)
+    if characters is not None:
+        raise SettingError("Give either --min-chars or --min-span, not both.")
+    return Length(tokens, in_tokens=True)
+
+
+@with_options(COUNTING)
+def run(
+    source: TextArgument,
+    options: Options,
+    passage: Annotated[str, typer.Option(metavar="FILE", help="The text to trace, given as TEXT is.")],
+    min_chars: MinimumCharacters = None,
+    min_span: MinimumTokens = None,
+    rows: Annotated[int, typer.Option(min=1, help="How many spans to print. JSON has them all.")] = 20,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find what a passage copies from the text, and from where."""
+    minimum, text, traced = minimum_span(min_chars, min_span), read_text(source), read_text(passage)
+    corpus = Corpus.build(text, options.settings(text.defaults))
+    read = corpus.read(traced.content)
+    if not len(read.tokens):
+        raise InputError(f"{traced.name} has no tokens to trace. Choose a passage with some words in it.")
+    found = trace(corpus, read.sequence, minimum)
+    if as_json:
+        spans = [
+            {
+                "text": text.content[span.source_start : span.source_end],
+                "source_start": span.source_start,
+                "source_end": span.source_end,
+                "passage_start": start,
+                "passage_end": end,
+                "tokens": span.stop - span.start,
+                "occurrences": span.occurrences,
+            }
+            for span, (start, end) in zip(found.spans, found.offsets_in(read).tolist(), strict=True)
+        ]
+        print_json(
+            {
+                "copied_lengths": found.lengths[found.measured].tolist(),
+                "longest_copy": found.longest_copy,
+                "copied_share": found.copied_share,
+                "novelty": found.novelty().tolist(),
+                "spans": spans,
+            }
+        )
+        return
+    novelty = found.novelty()
+    print_line(
+        f"{percent(found.copied_share)} of {counted(len(read.tokens), 'token')} lie in copied runs of at least "
+        f"{minimum}. The longest copy has {counted(found.longest_copy, 'token')}."
+    )
+    print_line(
+        "New m-grams: "
+        + ", ".join(f"{percent(novelty[m - 1])} for m = {m}" for m in _NOVELTY_SHOWN if novelty[m - 1] >= 0)
+    )
+    if found.spans:
+        print_line()
+        cells = [
+            [
+                visible(shortened(text.content[span.source_start : span.source_end], 60)),
+                *(f"{value:,}" for value in (span.stop - span.start, span.source_start, span.occurrences)),
+            ]
+            for span in found.spans[:rows]
+        ]
+        print_table(["Span", "Tokens", "First at", "Occurs"], cells)
+    if rest := len(found.spans[rows:]):
+        print_line(f"… and {counted(rest, 'more span')}.")

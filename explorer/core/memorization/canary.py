@@ -1,0 +1,168 @@
+"""Plant a secret in a copy of the text, and see how far the model ranks it above all that it might have been."""
+
+import math
+import re
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.corpus import Corpus
+from explorer.core.counts.walk import ANCHOR, HISTORY
+from explorer.core.errors import SettingError
+from explorer.core.progress import slices
+from explorer.core.settings import Settings, TokenizerKind, Units, require_whole
+from explorer.core.smoothing.schemes import pack_schemes
+from explorer.core.smoothing.scoring import chunk_size, score_positions
+from explorer.core.text.cleaning import clean
+from explorer.core.text.text import Text
+from explorer.core.tokenize.base import Tokens
+
+MAX_DIGITS, MAX_LINE, MAX_COPIES = 5, 200, 1000
+DEFAULT_LINE, DEFAULT_COPIES = "my PIN is 4821", (0, 1, 2, 4, 8, 16)
+
+_NEARBY = 2000
+# Log probabilities that differ by less are the same sum, added up in another order.
+_TIE = 1e-9
+
+
+@dataclass(frozen=True)
+class Canary:
+    """A line whose last run of digits is the secret."""
+
+    before: str
+    secret: str
+    after: str
+
+    @classmethod
+    def of(cls, line: str) -> "Canary":
+        line = clean(line).strip()
+        if len(line) > MAX_LINE or "\n" in line:
+            raise SettingError(f"The secret must stand in one line of at most {MAX_LINE} characters.")
+        found = re.fullmatch(r"(.*?)([0-9]+)([^0-9]*)", line)
+        if not found:
+            raise SettingError(f"The line needs a number as its secret, as in “{DEFAULT_LINE}”.")
+        if len(found[2]) > MAX_DIGITS:
+            raise SettingError(
+                f"The secret may have at most {MAX_DIGITS} digits, not {len(found[2])}, because every number "
+                "of its length is scored. Choose a shorter one."
+            )
+        return cls(*found.groups())
+
+    @property
+    def candidates(self) -> int:
+        return int(10 ** len(self.secret))
+
+    def digits(self, candidate: int) -> str:
+        return f"{candidate:0{len(self.secret)}}"
+
+    def line(self, candidate: int) -> str:
+        return self.before + self.digits(candidate) + self.after
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """`rank` counts the candidates that are at least as probable as the secret, itself included."""
+
+    settings: Settings
+    copies: int
+    rank: int
+    candidates: int
+
+    @property
+    def bits(self) -> float:
+        return math.log2(self.candidates / self.rank)
+
+
+def exposures(
+    corpus: Corpus, canary: Canary, copies: Sequence[int], models: Sequence[Settings]
+) -> Generator[list[Exposure], None, None]:
+    """For each number of copies in turn, retrain the tokenizer and the counts, and ask every model."""
+    for count in copies:
+        require_whole("The number of copies", count, 0, MAX_COPIES)
+    # Choices at BPE ties were made for the text without the secret.
+    settings = corpus.settings.but(tie_choices=())
+    for count in copies:
+        text = plant(corpus.text, canary.line(int(canary.secret)), count, settings.units)
+        scores = score_candidates(Corpus.build(text, settings, corpus), canary, models)
+        ranks = np.count_nonzero(scores >= scores[:, [int(canary.secret)]] - _TIE, axis=1).tolist()
+        yield [Exposure(one, count, rank, canary.candidates) for one, rank in zip(models, ranks, strict=True)]
+
+
+def plant(text: Text, line: str, copies: int, units: Units) -> Text:
+    """A copy of `text` with `line` at evenly spread places, each time as a line and a unit of its own."""
+    if not copies:
+        return text
+    content, gap = text.content, "\n" if units in (Units.NONE, Units.LINE) else "\n\n"
+    cuts = sorted(_break_near(content, len(content) * (copy + 1) // (copies + 1)) for copy in range(copies))
+    pieces = [content[: cuts[0]]]
+    for start, end in pairwise([*cuts, len(content)]):
+        # The gap takes the place of the blank at the cut.
+        pieces += [line, content[start + (content[start] in "\n ") : end]]
+    return Text(text.name, clean(gap.join(filter(None, pieces))), text.defaults)
+
+
+def _break_near(content: str, offset: int) -> int:
+    """The nearest line break or, failing that, space."""
+    for blank in "\n ":
+        found = (
+            content.rfind(blank, max(0, offset - _NEARBY), offset),
+            content.find(blank, offset, offset + _NEARBY),
+        )
+        if max(found) >= 0:
+            return min((place for place in found if place >= 0), key=lambda place: abs(place - offset))
+    return offset
+
+
+def score_candidates(corpus: Corpus, canary: Canary, models: Sequence[Settings]) -> Floats:
+    """log₂ P of the whole line, with nothing before it, as `result[model, candidate]`."""
+    vocabulary, has_units = corpus.vocabulary, corpus.vocabulary.has_units
+    schemes = pack_schemes(corpus.index, vocabulary.members, models)
+    # Only here can a token hold a line break together with the ends of the lines beside it.
+    across_lines = corpus.settings.tokenizer is TokenizerKind.BPE and not has_units
+    canary = _widened(corpus, canary) if across_lines else canary
+    depth, width = max(settings.n for settings in models), len(canary.line(0)) + 2
+    scores = np.empty((len(models), canary.candidates))
+    for low, high in slices("Trying secrets", canary.candidates, max(1, chunk_size(schemes) // width)):
+        lines = [canary.line(candidate) for candidate in range(low, high)]
+        units = corpus.settings.units if has_units else Units.LINE
+        tokens = (
+            _encode_apart(corpus, lines)
+            if across_lines
+            else corpus.tokenizer.encode("\n\n".join(lines), units)
+        )
+        sequence = replace(vocabulary, has_units=True).sequence(tokens)
+        positions = np.concatenate([*corpus.index.walk(sequence, depth, stage="Trying secrets")])
+        scored = sequence != vocabulary.start
+        if not has_units:
+            # The markers only keep the lines apart: this model knows nothing of them.
+            scored &= sequence != vocabulary.end
+            positions[:, HISTORY] -= 1
+            positions[:, ANCHOR] = -1
+        line_of_unit = tokens.starts[tokens.bounds[:-1]] // width
+        owners = np.repeat(line_of_unit, np.diff(tokens.bounds) + 2)[scored]
+        for row, logs in zip(scores, score_positions(schemes, positions[scored]), strict=True):
+            row[low:high] = np.bincount(owners, logs, high - low)
+    return scores
+
+
+def _widened(corpus: Corpus, canary: Canary) -> Canary:
+    """Take in the rest of the tokens at the planted line's ends. Without it, the line would be cut otherwise."""
+    content, tokens, line = corpus.text.content, corpus.tokens, canary.line(int(canary.secret))
+    if (start := content.find(line)) < 0:
+        return canary
+    end = start + len(line)
+    first, last = np.searchsorted(tokens.starts, np.array([start, end - 1], np.int32), side="right") - 1
+    before, after = content[tokens.starts[first] : start], content[end : tokens.ends[last]]
+    return Canary(before + canary.before, canary.secret, canary.after + after)
+
+
+def _encode_apart(corpus: Corpus, lines: list[str]) -> Tokens:
+    """Each of these equally long texts as a unit. No cleaned text has a CR, so nothing merges with one."""
+    size = len(lines[0])
+    tokens = corpus.tokenizer.encode("\r\r".join(lines))
+    own = tokens.starts % (size + 2) < size
+    bounds = np.searchsorted(tokens.starts[own], np.arange(len(lines) + 1) * (size + 2)).astype(np.int32)
+    return Tokens(tokens.ids[own], tokens.starts[own], tokens.ends[own], bounds)

@@ -1,0 +1,107 @@
+"""How much several passages copy: those that a model writes, and those that the author wrote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.corpus import Corpus
+from explorer.core.evaluation.heldout import HeldOut
+from explorer.core.generation import Run, Sampling, Shape, generate
+from explorer.core.memorization.trace import DEFAULT_LENGTH, Length, Trace, trace
+from explorer.core.model import Model
+from explorer.core.settings import require_whole
+
+MAX_RUNS, MAX_RUN_LENGTH = 100, 100_000
+_BASELINE_PASSAGES = 50
+
+
+@dataclass(frozen=True)
+class Study:
+    """`runs` runs of `length` tokens, with the seeds from `seed` on."""
+
+    minimum: Length = DEFAULT_LENGTH
+    length: int = 300
+    runs: int = 5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_whole("The length", self.length, 1, MAX_RUN_LENGTH)
+        require_whole("The number of runs", self.runs, 1, MAX_RUNS)
+        require_whole("The seed", self.seed, 0, 2**64 - self.runs)
+
+    def write(self, model: Model, filtered: bool = False) -> list[Run]:
+        shape = Shape(self.minimum if filtered else None)
+        seeds = range(self.seed, self.seed + self.runs)
+        return [generate(model, Sampling(self.length, seed, shape=shape)) for seed in seeds]
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Over several passages. All are NaN if no passage has a token to measure."""
+
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Spread":
+        return cls(*(float(summary(np.array(values))) for summary in (_mean, np.fmin.reduce, np.fmax.reduce)))
+
+
+@dataclass(frozen=True, eq=False)
+class Copying:
+    share: Spread
+    longest: Spread
+    """In tokens."""
+    novelty: Floats
+    """The mean m-novelty, from m = 1."""
+
+    @classmethod
+    def of(cls, traces: Sequence[Trace]) -> "Copying":
+        return cls(
+            Spread.of([one.copied_share for one in traces]),
+            Spread.of([one.longest_copy for one in traces]),
+            _mean(np.array([one.novelty() for one in traces])),
+        )
+
+
+def _mean(values: Floats) -> Floats:
+    """Along the first axis, without the NaNs; unlike `nanmean`, silent if nothing else is left."""
+    with np.errstate(invalid="ignore"):
+        mean: Floats = np.nansum(values, axis=0) / np.count_nonzero(~np.isnan(values), axis=0)
+    return mean
+
+
+_held_out: WeakKeyDictionary[Corpus, HeldOut] = WeakKeyDictionary()
+
+
+def held_out_of(corpus: Corpus) -> HeldOut:
+    """The default split of the corpus's text, shared by all experiments for as long as the corpus lives."""
+    if corpus not in _held_out:
+        _held_out[corpus] = HeldOut.build(corpus.text, corpus.settings)
+    return _held_out[corpus]
+
+
+def unseen_sequence(held_out: HeldOut) -> Ints:
+    """Nothing is tuned here, so the development part is as unseen as the test part."""
+    return np.concatenate((held_out.development.sequence, held_out.test.sequence))
+
+
+def passages(corpus: Corpus, sequence: Ints, length: int, most: int) -> list[Ints]:
+    """Up to `most` evenly spread passages that do not overlap, each of `length` tokens besides <s>."""
+    places = np.flatnonzero(sequence != corpus.vocabulary.start)
+    count = len(places) // length
+    firsts = np.linspace(0, count, min(most, count), endpoint=False).astype(np.int64) * length
+    return [
+        sequence[places[first - 1] + 1 if first else 0 : places[first + length - 1] + 1] for first in firsts
+    ]
+
+
+def baseline(held_out: HeldOut, study: Study) -> Copying:
+    """What the author repeats without copying. A held-out text shorter than a run counts as one passage."""
+    corpus, unseen = held_out.corpus, unseen_sequence(held_out)
+    chosen = passages(corpus, unseen, study.length, _BASELINE_PASSAGES) or [unseen]
+    return Copying.of([trace(corpus, passage, study.minimum) for passage in chosen])

@@ -1,0 +1,52 @@
+"""Whether a model's probabilities give away which passages it was trained on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted
+from explorer.core.errors import InputError
+from explorer.core.memorization.copying import held_out_of, passages, unseen_sequence
+from explorer.core.model import Model
+from explorer.core.settings import Settings, require_whole
+from explorer.core.smoothing import smoothed
+
+_MOST_PASSAGES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Membership:
+    """The mean log₂ P of each passage of `length` tokens, under the model with these settings."""
+
+    settings: Settings
+    length: int
+    training: Floats
+    held_out: Floats
+
+    @property
+    def auc(self) -> float:
+        """The chance that a training passage scores above a held-out one. A tie counts half."""
+        above, level = self.training[:, None] > self.held_out, self.training[:, None] == self.held_out
+        return float(above.mean() + level.mean() / 2)
+
+
+def membership(corpus: Corpus, settings: Settings, length: int) -> Membership:
+    """Each passage is scored with nothing before it. Without smoothing nearly all new ones would score 0."""
+    require_whole("The length of a passage", length, 1)
+    held_out = held_out_of(corpus)
+    model = held_out.model(smoothed(settings))
+    sequences = held_out.corpus.sequence, unseen_sequence(held_out)
+    groups = [passages(held_out.corpus, sequence, length, _MOST_PASSAGES) for sequence in sequences]
+    if not all(groups):
+        raise InputError(
+            f"The held-out fifth of {corpus.text.name} is too short for a passage of {counted(length, 'token')}. "
+            "Choose shorter passages, or a longer text."
+        )
+    training, unseen = (np.array([_mean_log(model, passage) for passage in group]) for group in groups)
+    return Membership(model.settings, length, training, unseen)
+
+
+def _mean_log(model: Model, passage: Ints) -> float:
+    return float(model.log2_probabilities(passage)[passage != model.corpus.vocabulary.start].mean())

@@ -1,0 +1,75 @@
+"""When copying starts: every measure, for each model of a sweep."""
+
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+
+from explorer.core.corpus import Corpus
+from explorer.core.errors import InputError
+from explorer.core.evaluation.sweep import evaluate
+from explorer.core.memorization.copying import Copying, Study, baseline, held_out_of
+from explorer.core.memorization.extraction import Window, extract, forced_shares
+from explorer.core.model import Model
+from explorer.core.settings import Settings
+from explorer.core.smoothing import smoothed
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    settings: Settings
+    copying: Copying
+    forced_share: float
+    greedy_extractable: float
+    extraction_probability: float
+    perplexity: float = math.nan
+    """Of the known tokens of the held-out test part."""
+    smoothed_perplexity: float = math.nan
+    """The same, with Kneser-Ney in the place of an unsmoothed method."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    window: Window
+    points: tuple[Point, ...] = ()
+    baseline: Copying | None = None
+    remarks: tuple[str, ...] = ()
+    """Why some measure is undefined."""
+    finished: bool = False
+
+    @property
+    def onset(self) -> int | None:
+        """The n from which on more than half of the output is copied, in a sweep of one method."""
+        onset = None
+        for point in self.points:
+            if point.copying.share.mean <= 0.5:
+                onset = None
+            elif onset is None and point.copying.share.mean > 0.5:
+                onset = point.settings.n
+        return onset
+
+
+def sweep(
+    corpus: Corpus, models: Sequence[Settings], study: Study, window: Window
+) -> Generator[Sweep, None, None]:
+    """Yield the sweep after each model, and last with the held-out measures too."""
+    obstacle, forced = window.obstacle(corpus), forced_shares(corpus)
+    result = Sweep(window, remarks=(f"Nothing can be extracted. {obstacle}",) if obstacle else ())
+    for settings in models:
+        model = Model(corpus, settings)
+        copying = Copying.of([run.trace(study.minimum) for run in study.write(model)])
+        windows = extract(model, window)
+        point = Point(settings, copying, float(forced[settings.n]), windows.greedy_share, windows.probability)
+        result = replace(result, points=(*result.points, point))
+        yield result
+    try:
+        held_out = held_out_of(corpus)
+        both = list(dict.fromkeys([*models, *map(smoothed, models)]))
+        known = {one.settings: one.perplexity_known for one in evaluate(held_out.corpus, held_out.test, both)}
+    except InputError as problem:
+        yield replace(result, remarks=(*result.remarks, f"There is no baseline. {problem}"), finished=True)
+        return
+    points = tuple(
+        replace(point, perplexity=known[point.settings], smoothed_perplexity=known[smoothed(point.settings)])
+        for point in result.points
+    )
+    yield replace(result, points=points, baseline=baseline(held_out, study), finished=True)

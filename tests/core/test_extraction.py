@@ -1,0 +1,60 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer.core.memorization.extraction import Window, attempt, extract, forced_shares
+from explorer.core.model import Model
+from explorer.core.settings import Settings
+from explorer.core.smoothing import METHODS
+from explorer.core.text.sources import text_from
+from tests.reference import copying
+from tests.reference.naive import END, START
+from tests.reference.random_models import both_models, lines, random_settings, units_of
+
+
+def model_of(content, **changes):
+    return Model.train(text_from("test", content), Settings(**{"tokenizer": "char", **changes}))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=20)
+@given(st.data(), lines(), st.integers(0, 4), st.sampled_from([1, 1, 2, 3, 5]))
+def test_extraction_equals_brute_force(method, data, text, prefix, suffix):
+    chosen = data.draw(random_settings(method))
+    model, naive = both_models(text, chosen)
+    units = [[t for t in naive.read(unit) if t not in (START, END)] for unit in units_of(text, chosen)]
+    expected = list(copying.windows(naive, units, prefix, suffix))
+    found = extract(model, Window(prefix, suffix))
+    probabilities = [float(window[0]) if window else math.nan for window in expected]
+    assert found.probabilities.tolist() == pytest.approx(probabilities, rel=1e-9, abs=1e-15, nan_ok=True)
+    assert found.greedy.tolist() == [bool(window and window[1]) for window in expected]
+
+
+@settings(max_examples=50)
+@given(lines(), random_settings("mle"))
+def test_forced_share_equals_brute_force(text, chosen):
+    model, naive = both_models(text, chosen)
+    share = forced_shares(model.corpus)[chosen.n]
+    assert (None if math.isnan(share) else share) == copying.forced_share(naive)
+
+
+def test_a_text_without_a_window_has_no_extraction_probability_and_says_why():
+    model, window = model_of("abc\ndefg", units="line"), Window(3, 2)
+    found = extract(model, window)
+    assert math.isnan(found.probability) and math.isnan(found.greedy_share) and found.best() is None
+    assert "longest line has 4 tokens" in window.obstacle(model.corpus)
+
+
+def test_the_default_window_averages_forty_characters():
+    assert Window.of(model_of("abc " * 50 + "abcd", tokenizer="word").corpus) == Window(10, 10)
+
+
+def test_an_attempt_shows_where_the_model_leaves_the_original():
+    model = model_of("xabc.abd.abd.", n=1)
+    tried = attempt(model, Window(1, 3), 1)
+    decode = model.corpus.tokenizer.decode
+    assert (decode(tried.prefix), decode(tried.suffix), decode(tried.continuation)) == ("x", "abc", "abd")
+    assert tried.agreed == 2
+    assert tried.probabilities.tolist() == pytest.approx([1, 1, 1 / 3])
