@@ -1,10 +1,11 @@
 """The manual: the Markdown pages of `resources/help/`, beside a list that can be searched."""
 
 from importlib.resources import files
+from itertools import product
 from pathlib import PurePosixPath
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QColor, QDesktopServices, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 from explorer.gui.theme import theme
@@ -21,6 +22,16 @@ def pages() -> dict[str, str]:
         if path.name.endswith(".md")
     }
     return {name: found[name] for name in ["window", *VIEWS, *sorted(found)] if name in found}
+
+
+def _rule(table: QTextTable) -> None:
+    for row, column in product(range(table.rows()), range(table.columns())):
+        cell = table.cellAt(row, column)
+        look = cell.format().toTableCellFormat()
+        look.setBottomBorder(1)
+        look.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        look.setBottomBorderBrush(QColor(theme.colors.border))
+        cell.setFormat(look)
 
 
 class Manual(QDialog):
@@ -69,8 +80,9 @@ class Manual(QDialog):
             if isinstance(table, QTextTable):
                 look = table.format()
                 look.setCellPadding(theme.px(6))
-                look.setBorderBrush(QColor(theme.colors.border))
+                look.setBorder(0)
                 table.setFormat(look)
+                _rule(table)
         self.page.moveCursor(QTextCursor.MoveOperation.Start)
         self.page.find(self.search.text())
 

@@ -137,7 +137,7 @@ class ModelBar(QFrame):
             "tie_choices": self._ties,
             "min_count": whole("min_count", 1, "Minimum count", "Rarer tokens become <unk>"),
             "lowercase": flag("lowercase", "Lowercase", "Read every letter as a small one"),
-            "closed": flag("closed", "Closed vocabulary", "Leave <unk> out of V: an unknown token gets 0"),
+            "closed": flag("closed", "Closed V", "Leave <unk> out of V: an unknown token gets 0"),
             "count_start": flag("count_start", "Count <s>", "Put <s> into V, as some textbook exercises do"),
         }
 

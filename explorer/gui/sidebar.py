@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QFrame, QVBoxLayout
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QVBoxLayout
 
 from explorer.gui.theme import theme
 from explorer.gui.views import VIEWS
@@ -31,11 +32,17 @@ class Sidebar(QFrame):
         theme.changed.connect(self._restyle)
         self._follow()
 
-    def add(self, title: str, icon: str, tip: str) -> Button:
+    def add(self, title: str, icon: str, tip: str, menu: QMenu | None = None) -> Button:
         button = self.buttons[title] = Button(title, icon=icon, role="navigation", tip=tip)
         self._layout.addWidget(button)
+        if menu:
+            button.clicked.connect(lambda: self._pop_up(menu, button))
         self._restyle()
         return button
+
+    def _pop_up(self, menu: QMenu, button: Button) -> None:
+        menu.aboutToShow.emit()
+        menu.popup(button.mapToGlobal(QPoint(button.width(), button.height() - menu.sizeHint().height())))
 
     def _choose(self, name: str, checked: bool) -> None:
         if checked:

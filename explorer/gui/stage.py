@@ -7,11 +7,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from explorer.core import progress
+from explorer.core.text.samples import DEFAULT
+from explorer.core.text.sources import read_text
 from explorer.gui.preparation import Preparation
 from explorer.gui.view import View
 from explorer.gui.views import VIEWS
+from explorer.gui.widgets.controls import Button
 from explorer.gui.widgets.labels import Label
-from explorer.gui.widgets.layout import column
+from explorer.gui.widgets.layout import column, row
 from explorer.gui.workspace import Workspace
 
 
@@ -32,7 +35,11 @@ class Stage(QStackedWidget):
         self.title, self.detail = Label(role="headline", wrap=True), Label(role="muted", wrap=True)
         for label in (self.title, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._placard = column(None, self.title, self.detail, None)
+        self._sample = Button(
+            "Open the sample", partial(workspace.open, partial(read_text, DEFAULT)), role="primary"
+        )
+        self._placard = column(None, self.title, self.detail, row(None, self._sample, None), None)
+        self._sample.hide()
         self.addWidget(self._placard)
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._describe)
@@ -54,6 +61,7 @@ class Stage(QStackedWidget):
             return
         self.title.clear()
         self.detail.clear()
+        self._sample.hide()
         self._poll.start()
         self.setCurrentWidget(self._placard)
         if workspace.ready and not workspace.jobs.running(f"stage/{name}"):
@@ -72,3 +80,4 @@ class Stage(QStackedWidget):
         activity = self._workspace.jobs.activity
         self.title.setText(f"{activity[0]}…" if activity else "Nothing to show yet")
         self.detail.setText("" if activity else "Open a text, drop a file here, or choose another view.")
+        self._sample.setVisible(not (activity or self._workspace.ready))

@@ -41,6 +41,8 @@ class Window(QMainWindow):
         self.sidebar, self.stage, self.status = Sidebar(workspace), Stage(workspace), StatusLine(workspace)
         self.lectern = Lectern(workspace, self.facts)
         self.banner, self.remark = Notice(problem=True, closable=True), Notice(closable=True)
+        for notice in (self.banner, self.remark):
+            notice.setObjectName("banner")
         self.manual: Manual | None = None
         page = column(self.banner, self.remark, (self.stage, 1), self.lectern, spacing=0)
         middle = row(self.sidebar, (page, 1), spacing=0)
@@ -115,14 +117,14 @@ class Window(QMainWindow):
         )
         self.sources.addAction("Save this scene…", QKeySequence("Ctrl+Shift+S"), self.lectern.save_scene)
         self.addActions([*self.sources.actions(), *self.appearance.actions()])
-        self.sidebar.add("Lessons", "school-outline", "Guided lessons (F2)").setMenu(self.lectern.menu)
-        self.sidebar.add("Display", "monitor", "Theme, zoom and presentation mode").setMenu(self.appearance)
+        self.sidebar.add("Lessons", "school-outline", "Guided lessons (F2)", self.lectern.menu)
+        self.sidebar.add("Display", "monitor", "Theme, zoom and presentation mode", self.appearance)
         self.sidebar.add("Manual", "help-circle-outline", "Manual (F1)").clicked.connect(self._explain_view)
 
     def _add_shortcuts(self) -> None:
         shortcuts: dict[str, Callable[[], object]] = {
             "F1": self._explain_view,
-            "F2": self.sidebar.buttons["Lessons"].showMenu,
+            "F2": self.sidebar.buttons["Lessons"].click,
             "Ctrl+/": partial(self.show_manual, "keyboard"),
             "Ctrl+]": partial(self._step_context, 1),
             "Ctrl+[": partial(self._step_context, -1),

@@ -3,11 +3,16 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import numpy as np
-import pyqtgraph
 from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+
+# isort: split
+import pyqtgraph
 
 from explorer.core.arrays import Floats
 from explorer.gui.theme import theme
@@ -65,12 +70,21 @@ class Axis:
 
 class AxisItem(pyqtgraph.AxisItem):  # type: ignore[misc]
     axis = Axis("")
-    ceiling = math.inf
-    """Above this place lies only ∞, so no tick does."""
+    reach = (-math.inf, math.inf)
+    """No tick lies beyond these places, where there is only room for labels or for ∞."""
+
+    def fit_title(self, room: float) -> None:
+        """Where room is short, a remark in brackets goes first, and then the end of the title."""
+        title, metrics = self.axis.title, QFontMetrics(theme.font(13))
+        if metrics.horizontalAdvance(title) > room:
+            title = metrics.elidedText(title.partition(" (")[0], Qt.TextElideMode.ElideRight, int(room))
+        look = {"color": theme.colors.muted, "font-size": f"{theme.px(13)}px"}
+        if (escape(title), look) != (self.labelText, self.labelStyle):
+            self.setLabel(escape(title), **look)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         room = theme.px(26 if self.orientation == "left" else 44 if self.axis.whole and high < 100 else 76)
-        high = min(high, self.ceiling)
+        low, high = max(low, self.reach[0]), min(high, self.reach[1])
         return [(1.0, self.axis.ticks(low, high, max(3, size / room)))] if low < high else []
 
     def tickStrings(self, places: list[float], *_: Any) -> list[str]:

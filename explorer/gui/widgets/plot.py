@@ -1,7 +1,6 @@
 """A plot in the current theme, with a legend, hovering, clicks, a draggable rule and export."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -147,7 +146,8 @@ class Plot(QWidget):
         ]
         for one, (x, y), flags in zip(self.series, self._places, infinite, strict=True):
             self._draw_series(one, x, y, flags)
-        self.item.getAxis("left").ceiling = (high + ceiling) / 2 if ceiling > high else np.inf
+        self.item.getAxis("left").reach = (-np.inf, (high + ceiling) / 2 if ceiling > high else np.inf)
+        self.item.getAxis("bottom").reach = (left, right) if self.x_axis.whole else (-np.inf, np.inf)
         self._bounds = (left, right, low, ceiling)
         ticks = self.item.getAxis("left").tickStrings(self.y_axis.ticks(low, high, 8))
         widest = max((text_width(tick, 13) for tick in ticks), default=0)
@@ -161,11 +161,13 @@ class Plot(QWidget):
         left, right, low, high = self._bounds
         labelled = any(one.labels for one in self.series)
         grounded = any(one.shape is Shape.BARS for one in self.series)
-        side, above = theme.px(56 if labelled else 14), theme.px(28 if labelled else 14)
+        side, above = theme.px(56 if labelled else 14), theme.px(32 if labelled else 14)
         below = 0 if grounded else theme.px(14)
         across = (right - left) / max(self.item.vb.width() - 2 * side, side)
         up = (high - low) / max(self.item.vb.height() - above - below, above)
         x, y = (left - side * across, right + side * across), (low - below * up, high + above * up)
+        self.item.getAxis("left").fit_title(self.item.vb.height() + theme.px(10))
+        self.item.getAxis("bottom").fit_title(self.item.vb.width() + theme.px(20))
         self.item.setRange(xRange=x, yRange=y, padding=0)
 
     def _draw_series(self, one: Series, x: Floats, y: Floats, infinite: Any) -> None:
@@ -202,7 +204,11 @@ class Plot(QWidget):
         labels = dict(enumerate(one.labels)) | dict.fromkeys(np.flatnonzero(infinite)[:40].tolist(), "∞")
         for index, label in labels.items():
             if label and known[index]:
-                color, anchor = (one.ink(), 0.55) if infinite[index] else (theme.colors.text, 1.15)
+                color, anchor = (
+                    (one.ink(), 0.55)
+                    if infinite[index]
+                    else (theme.colors.text, 1.4 if index == one.ringed else 1.15)
+                )
                 text = pyqtgraph.TextItem(label, color, anchor=(0.5, anchor))
                 text.setFont(theme.font(24, bold=True) if infinite[index] else theme.font(12))
                 text.setPos(x[index], y[index])
@@ -229,7 +235,6 @@ class Plot(QWidget):
             item.setStyle(
                 tickFont=theme.font(13), tickLength=0, tickTextOffset=6, hideOverlappingLabels=False
             )
-            item.setLabel(escape(axis.title), color=colors.muted, **{"font-size": f"{theme.px(13)}px"})
             item.setZValue(-1000)
         self.item.getAxis("left").setGrid(45)
         self.item.getAxis("bottom").setHeight(theme.px(46 if self.x_axis.title else 26))
