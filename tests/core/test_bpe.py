@@ -56,9 +56,7 @@ def test_the_trainer_equals_a_recount_at_every_step(text, settings, start):
         assert history.window(step, start, start + 3).ids.tolist() == whole.ids[overlapping].tolist()
         assert history.lengths[step] == len(tokens)
         assert +Counter(dict(zip(history.labels, history.counts(step), strict=False))) == Counter(tokens)
-        assert [(history.spelled(pair), pair.frequency) for pair in history.ranking(step)] == ranking[
-            :RANKED
-        ]
+        assert [(history.spelled(pair), pair.frequency) for pair in history.ranking(step)] == ranking[:RANKED]
         tied = [pair for pair, count in ranking if count == ranking[0][1]]
         assert [history.spelled(pair) for pair in history.tied_pairs(step)] == tied
         if step < len(history):

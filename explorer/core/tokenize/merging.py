@@ -71,13 +71,13 @@ def learn_merges(
 
     def advance(stop: int, chosen: int = _NONE) -> int:
         while True:
+            progress.report(f"Merging pairs ({trainer.tally[_STEP]:,} so far)")
             done = _advance(trainer, len(alphabet), min_frequency, stop, chosen)
             steps, chosen = int(trainer.tally[_STEP]), _NONE
             for left, right in trainer.merges[len(labels) - len(alphabet) : steps, :COUNT].tolist():
                 labels.append(labels[left] + labels[right])
             if done:
                 return steps
-            progress.report(f"Merging pairs ({steps:,} so far)")
 
     for at, choice in sorted({choice.step: choice for choice in choices}.items()):
         if 0 <= at < limit and advance(at) == at:

@@ -32,18 +32,18 @@ def _cut_each(trained: Trained, typed: str) -> Cuts:
 
 
 class TrialRow:
-    def __init__(self) -> None:
-        self.title, self.count = Label(role="title", wrap=True), Label(role="muted", wrap=True)
+    def __init__(self, grid: QGridLayout) -> None:
+        self.title, self.count = Label(role="title"), Label(role="muted")
         self.strip, self.decoded = Strip(), Label(role="muted", wrap=True)
         self.decoded.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.parts = (
-            column(self.title, self.count, None, spacing=0),
-            column(self.strip, self.decoded, None, spacing=1),
-        )
+        self.decoded.setContentsMargins(0, 0, 0, 9)
+        self._heading, line = column(self.title, self.count, None, spacing=0), grid.rowCount()
+        grid.addWidget(self._heading, line, 0, 2, 1)
+        grid.addWidget(self.strip, line, 1)
+        grid.addWidget(self.decoded, line + 1, 1)
+        self.show_cut("", None)
 
     def show_cut(self, title: str, cut: Cut | str | None) -> None:
-        for part in self.parts:
-            part.setVisible(cut is not None)
         self.title.setText(title)
         self.strip.setVisible(isinstance(cut, Cut))
         if isinstance(cut, Cut):
@@ -54,6 +54,8 @@ class TrialRow:
         else:
             self.count.clear()
             self.decoded.setText(cut or "")
+        for part in (self._heading, self.decoded):
+            part.setVisible(cut is not None)
 
 
 class TrialPage(QWidget):
@@ -66,18 +68,13 @@ class TrialPage(QWidget):
         self.editor = view.bind(QPlainTextEdit(), "typed", "Text to cut")
         self.editor.setProperty("role", "large")
         self.note = Notice()
-        self.rows = {kind: TrialRow() for kind in TokenizerKind}
         table = QWidget()
         self._grid = QGridLayout(table)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(10)
-        self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetMinimumSize)
-        for line, one in enumerate(self.rows.values()):
-            for place, part in enumerate(one.parts):
-                self._grid.addWidget(part, line, place)
-                part.hide()
+        self._grid.setVerticalSpacing(0)
+        self.rows = {kind: TrialRow(self._grid) for kind in TokenizerKind}
         self._grid.setColumnStretch(1, 1)
-        self._grid.setRowStretch(len(self.rows), 1)
+        self._grid.setRowStretch(self._grid.rowCount(), 1)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setAccessibleName("The text as each tokenizer cuts it")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from explorer.core import progress
 from explorer.core.arrays import Longs
 from explorer.core.corpus import Corpus
-from explorer.core.display import counted, percent
+from explorer.core.display import counted
 from explorer.core.tokenize.bpe import BpeTokenizer
 from explorer.core.tokenize.export import tokenizer_json
 from explorer.gui.requests import ShowInTable, ShowInText
@@ -110,15 +110,12 @@ class VocabularyPage(QWidget):
 
     def _narrate(self) -> None:
         if listing := self._listing:
-            size, once = len(listing.ids), int(np.count_nonzero(listing.counts == 1))
-            unused = int(np.count_nonzero(listing.counts == 0))
-            rare = (
-                f"{percent(unused / size)} never occur"
-                if unused > once
-                else f"{percent(once / size)} occur once"
+            composition, once = (
+                listing.corpus.vocabulary.composition(),
+                int(np.count_nonzero(listing.counts == 1)),
             )
-            composition = listing.corpus.vocabulary.composition()
-            self._view.headline.setText(f"The model’s vocabulary is {composition}; {rare} in the text.")
+            rare = f", and the text has {once:,} of them only once" if once else ""
+            self._view.headline.setText(f"The model’s vocabulary is {composition}{rare}.")
 
     def _select(self, line: int) -> None:
         assert self._listing
