@@ -106,7 +106,7 @@ def score_of(schemes: Schemes, line: Line, levels: Levels, target: int, level: i
 
 @step
 def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Levels, until: float) -> int:
-    """Lay out tokens until their scores sum to more than `until`, or none with a score is left. Say how many."""
+    """Lay out tokens until their scores pass `until`, or none with a score is left. Say how many."""
     states = schemes.states
     state, level, count, reached = levels.state, levels.top, 0, 0.0
     while level >= levels.lowest and reached <= until:

@@ -60,7 +60,7 @@ class ExamPage(QWidget):
         best = int(np.argmin(perplexities))
         self.perplexity.show_series([Series("Held-out text", lengths, perplexities, 3, ringed=best)])
         for plot in (self.accuracy, self.perplexity):
-            plot.show_rule(current.settings.n, f"n = {current.settings.n}", movable=True)
+            plot.show_rule(current.settings.n, movable=True)
         matrix = current.confusion
         titles = [*names] + ["Undecided"] * bool(matrix[:, -1].any())
         cells = [
