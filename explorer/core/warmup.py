@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 
+from explorer.core.generation import Sampling, generate
 from explorer.core.model import Model
 from explorer.core.settings import TokenizerKind
 from explorer.core.smoothing import METHODS
@@ -24,6 +25,7 @@ _TRAINED = [kind for kind in TokenizerKind if kind is not TokenizerKind.PRETRAIN
 JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("model", lambda model: [model.but(tokenizer=kind, units="line").score("a b") for kind in _TRAINED]),
     ("model", lambda model: [model.but(smoothing=name).distribution("the") for name in METHODS]),
+    ("generate", lambda model: generate(model, Sampling()).trace()),
 ]
 
 

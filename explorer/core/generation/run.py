@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Flags, Floats, Ints, Longs
 from explorer.core.corpus import Corpus
-from explorer.core.generation.sampling import Sampling, Shape
+from explorer.core.generation.sampling import Sampling, Turn
 from explorer.core.generation.writing import write_pieces
 from explorer.core.memorization.trace import DEFAULT_LENGTH, Length, Trace, trace
 from explorer.core.model import Model
@@ -48,11 +48,11 @@ class Steps(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """From step `start` until the next stretch, this model and shape drew the tokens."""
+    """From step `start` until the next stretch, this model drew the tokens, in the shape of this turn."""
 
     start: int
     model: Model
-    shape: Shape
+    turn: Turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ class Run:
         """Why the run is shorter than was asked, if it is."""
         if len(self) == self.sampling.length:
             return ""
-        return STOPPED if self.stretch_at(len(self)).shape.copy_filter else SILENT
+        return STOPPED if self.stretch_at(len(self)).turn.shape.copy_filter else SILENT
 
     def stretch_at(self, step: int) -> Stretch:
         return next(stretch for stretch in reversed(self.stretches) if stretch.start <= step)

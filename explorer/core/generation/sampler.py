@@ -12,26 +12,12 @@ from explorer.core.generation.copies import guard_of
 from explorer.core.generation.drawing import PENDING, SEEN, Tools, draw_steps, lay_shaped
 from explorer.core.generation.placing import pool_of
 from explorer.core.generation.run import Mark, Run, Steps, Stretch
-from explorer.core.generation.sampling import Sampling, Shape
+from explorer.core.generation.sampling import Sampling, Turn
 from explorer.core.generation.shaping import shaper_of
 from explorer.core.memorization.trace import trace
 from explorer.core.model import Model
 from explorer.core.progress import report
-from explorer.core.settings import Settings
 from explorer.core.smoothing.line import empty_line
-
-
-@dataclass(frozen=True)
-class Turn:
-    """From `step` on, these settings and this shape draw. `forced` is the token to take at that step.
-
-    The settings must share the first model's counts. A context that is being placed is finished first.
-    """
-
-    step: int
-    settings: Settings
-    shape: Shape = Shape()
-    forced: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,26 +37,29 @@ class Choice:
     """They sum to 1."""
 
 
-def generate(model: Model, sampling: Sampling = Sampling(), turns: Sequence[Turn] = ()) -> Run:
-    """The same arguments always give the same run, and a longer run begins with the shorter one."""
+def generate(model: Model, sampling: Sampling, turns: Sequence[Turn] = (), reuse: Run | None = None) -> Run:
+    """The same arguments always give the same run, and a longer run begins with the shorter one.
+
+    `turns` come in the order of their steps. Whatever the run shares with `reuse` is not drawn again.
+    """
     length = sampling.length
     ids, marks, choices = (np.zeros(length, np.int32) for _ in range(3))
     steps = Steps(np.random.default_rng(sampling.seed).random(length), ids, marks, np.zeros(length), choices)
     prompt = model.corpus.read_context(sampling.prompt, from_start=True)
-    run = Run(sampling, prompt, steps, (Stretch(0, model, sampling.shape),))
-    at = 0
-    for turn in turns:
+    first = Stretch(0, model, Turn(0, model.settings, sampling.shape))
+    run, at = Run(sampling, prompt, steps, (first,)), 0
+    if reuse is not None:
+        run, at = _take_over(run, turns, reuse)
+    for turn in turns[len(run.stretches) - 1 :]:
         at = _draw(run, at, min(turn.step, length))
         if at < turn.step or at == length:
             break
-        run = replace(
-            run, stretches=(*run.stretches, Stretch(at, Model(model.corpus, turn.settings), turn.shape))
-        )
+        run = replace(run, stretches=(*run.stretches, Stretch(at, Model(model.corpus, turn.settings), turn)))
         if turn.forced is not None and at == turn.step:
             at += _force(run, at, turn.forced)
     else:
         at = _draw(run, at, length)
-    return replace(run, steps=Steps(*(column[:at] for column in steps)))  # type: ignore[arg-type]
+    return replace(run, steps=Steps._make(column[:at] for column in steps))
 
 
 def choice_at(run: Run, step: int) -> Choice:
@@ -88,6 +77,25 @@ def choice_at(run: Run, step: int) -> Choice:
         tools.line.scores[:count] / layout.total,
         tools.shaper.widths[:count] / layout.width,
     )
+
+
+def _take_over(run: Run, turns: Sequence[Turn], old: Run) -> tuple[Run, int]:
+    """Copy the steps before the first turn in which two runs differ. Say how many."""
+    if old.corpus is not run.corpus or replace(old.sampling, length=len(run)) != run.sampling:
+        return run, 0
+    taken, wanted = [stretch.turn for stretch in old.stretches], [run.stretches[0].turn, *turns]
+    shared = 0
+    while shared < min(len(taken), len(wanted)) and taken[shared] == wanted[shared]:
+        shared += 1
+    at = min(len(old), len(run), *(route[shared].step for route in (taken, wanted) if shared < len(route)))
+    # Drawing cannot go on from inside a placed context.
+    while at and old.steps.marks[at - 1] & Mark.PLACED:
+        at -= 1
+    if not at:
+        return run, 0
+    for column, known in zip(run.steps, old.steps, strict=True):
+        column[:at] = known[:at]
+    return replace(run, stretches=tuple(stretch for stretch in old.stretches if stretch.start < at)), at
 
 
 def _draw(run: Run, at: int, stop: int) -> int:
@@ -118,7 +126,10 @@ def _tools(stretch: Stretch) -> Tools:
     line, vocabulary = empty_line(model.schemes), corpus.vocabulary
     line.placed[vocabulary.start] = True
     line.placed[vocabulary.unknown] = vocabulary.unknown not in corpus.index.followers_of(ROOT)[0]
-    shaper, guard = shaper_of(stretch.shape, len(line.placed)), guard_of(corpus, stretch.shape.copy_filter)
+    shaper, guard = (
+        shaper_of(stretch.turn.shape, len(line.placed)),
+        guard_of(corpus, stretch.turn.shape.copy_filter),
+    )
     return Tools(
         model.schemes, corpus.index.followers, line, shaper, guard, pool_of(corpus, model.settings.n)
     )
@@ -129,7 +140,7 @@ def _cursor(stretch: Stretch, history: Ints) -> Longs:
     corpus = stretch.model.corpus
     position = corpus.index.position_after(history, stretch.model.settings.n)
     copy = ROOT, 0
-    if stretch.shape.copy_filter and len(history):
+    if stretch.turn.shape.copy_filter and len(history):
         copied = trace(corpus, history)
         copy = copied.states[-1], copied.lengths[-1]
     context = position[[walk.SEEN_STATE, walk.SEEN, walk.HISTORY]]

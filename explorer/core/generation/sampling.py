@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from explorer.core.errors import SettingError
 from explorer.core.memorization.trace import Length
-from explorer.core.settings import require_positive, require_whole
+from explorer.core.settings import Settings, require_positive, require_whole
 
 MAX_LENGTH = 10_000_000
 
@@ -29,6 +29,9 @@ class Shape:
         require_positive("Top-p", self.top_p, 1)
 
 
+NEUTRAL = Shape()
+
+
 @dataclass(frozen=True)
 class Sampling:
     """`length` counts the tokens after the prompt: </s> is one, and <s> is not."""
@@ -36,11 +39,24 @@ class Sampling:
     length: int = 200
     seed: int = 0
     prompt: str = ""
-    shape: Shape = Shape()
+    shape: Shape = NEUTRAL
 
     def __post_init__(self) -> None:
         require_whole("The length", self.length, 0, MAX_LENGTH)
         require_whole("The seed", self.seed, 0, 2**64 - 1)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """From `step` on, these settings and this shape draw. `forced` is the token to take at that step.
+
+    The settings must share the first model's counts. A context that is being placed is finished first.
+    """
+
+    step: int
+    settings: Settings
+    shape: Shape = NEUTRAL
+    forced: int | None = None
 
 
 def fresh_seed() -> int:

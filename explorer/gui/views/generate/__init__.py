@@ -1,0 +1,1 @@
+"""Watch each token being chosen, and change the choice."""

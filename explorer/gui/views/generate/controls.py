@@ -1,0 +1,71 @@
+"""The controls that one run and the ladder share."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from explorer.core.generation import fresh_seed
+from explorer.gui.view import View
+from explorer.gui.views.generate.state import MAX_LENGTH, GenerateState
+from explorer.gui.widgets.controls import Button, Choice, Segmented, Slider, line_edit, spin
+from explorer.gui.widgets.layout import column, row, wrapping
+
+_TEMPERATURES = [tenths / 10 for tenths in (*range(21), 25, 30, 40, 50, 100)]
+_TOP_K = (*range(1, 11), 15, 20, 30, 40, 50, 100, 200, 0)
+_TOP_P = (*(twentieths / 20 for twentieths in range(1, 20)), 0.99, 1.0)
+_SHAPING = ("temperature", "top_k", "top_p", "copy_filter", "copy_size", "copy_in_tokens")
+
+
+class Controls:
+    def __init__(self, view: View[GenerateState]) -> None:
+        self._view, bind = view, view.bind
+        self.mode = bind(Segmented({False: "One run", True: "Ladder"}), "ladder", "One run, or several n")
+        self.prompt = bind(line_edit("Type a prompt to go on from, or leave it empty"), "prompt", "Prompt")
+        self.length = bind(spin(1, MAX_LENGTH), "length", "Length", "How many tokens to write")
+        self.seed = bind(spin(0, 2**31 - 1), "seed", "Seed", "The same seed and settings give the same text")
+        self.new_seed = Button("New seed", lambda: view.change(seed=fresh_seed()), "dice-5-outline")
+        self.temperature = bind(
+            Slider(_TEMPERATURES, lambda value: f"{value:g}"),
+            "temperature",
+            "Temperature",
+            "Below 1, likely tokens gain; above 1, rare ones do. At 0 the likeliest always wins.",
+        )
+        self.top_k = bind(
+            Slider(_TOP_K, lambda value: str(value or "all")),
+            "top_k",
+            "Top-k",
+            "Keep this many of the likeliest",
+        )
+        self.top_p = bind(
+            Slider(_TOP_P, lambda value: f"{value:g}"),
+            "top_p",
+            "Top-p",
+            "Keep the fewest likely tokens that together reach this share",
+        )
+        self.copy_filter = bind(
+            QCheckBox("Copy filter"), "copy_filter", "Copy filter", "Never complete a copied run this long"
+        )
+        self.copy_size = bind(
+            spin(1, 999), "copy_size", "Length of a copy", "How long a run must be to count as a copy"
+        )
+        self.copy_unit = bind(Choice({False: "characters", True: "tokens"}), "copy_in_tokens", "Its unit")
+        self.reset = Button("", self._reset, "restore", "flat", "Reset temperature, top-k, top-p and filter")
+
+    def lay_out(self) -> QWidget:
+        first = wrapping(
+            self.mode, self.prompt, row("Length", self.length), row("Seed", self.seed, self.new_seed)
+        )
+        second = wrapping(
+            row("Temperature", self.temperature),
+            row("Top-k", self.top_k),
+            row("Top-p", self.top_p),
+            row(self.copy_filter, self.copy_size, self.copy_unit, self.reset, spacing=6),
+        )
+        return column(first, second, spacing=8)
+
+    def refresh(self) -> None:
+        view = self._view
+        self.reset.setEnabled(
+            any(getattr(view.state, name) != getattr(view.initial, name) for name in _SHAPING)
+        )
+
+    def _reset(self) -> None:
+        self._view.change(**{name: getattr(self._view.initial, name) for name in _SHAPING})

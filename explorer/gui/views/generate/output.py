@@ -1,0 +1,78 @@
+"""Generated text as it is read: coloured, marked, and with the context outlined."""
+
+import math
+
+from PySide6.QtGui import QColor
+
+from explorer.core.generation import Mark
+from explorer.core.vocabulary import END
+from explorer.gui.theme import theme
+from explorer.gui.views.generate.narration import step_tip
+from explorer.gui.views.generate.script import Script
+from explorer.gui.views.generate.state import Coloring
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.flow import TokenFlow
+
+_SIGNS = {Mark.JUMP: "↷", Mark.FORCED: "✎", Mark.SHORTENED: "↓"}
+
+
+def _heat(odds: float) -> QColor:
+    """For one in so many: no colour for certainty, and the strongest from a thousand up."""
+    return theme.heat(math.log10(odds) / 3)
+
+
+def legend(coloring: Coloring) -> list[Chip]:
+    """Samples of the colours, each labelled with what it means."""
+    if coloring == Coloring.COPIED:
+        return [Chip("copied", QColor(theme.colors.highlight))]
+    if coloring == Coloring.PLAIN:
+        return []
+    titles = (
+        ("100%", "10%", "1%", "0.1%") if coloring == Coloring.PROBABILITY else ("1", "10", "100", "1,000")
+    )
+    return [Chip(title, _heat(10**power)) for power, title in enumerate(titles)]
+
+
+class Output(TokenFlow):
+    """The prompt's tokens come first, so step s is token `lead + s`."""
+
+    def __init__(self, name: str, size: float) -> None:
+        super().__init__(name, running=True, size=size)
+        self.lead = self._written = 0
+        self._coloring, self._opening, self._pieces = Coloring.PLAIN, "", list[str]()
+
+    def show_script(self, script: Script, written: int, coloring: Coloring) -> None:
+        self._script, self._written, self._coloring = script, written, coloring
+        self.lead, self._opening, self._pieces = len(script.prompt), script.run.sampling.prompt, script.pieces
+        self.show_tokens(self.lead + written, self._chip, self._tip, keep_place=True)
+
+    def plain_text(self) -> str:
+        return self._opening + "".join(self._pieces[: self._written])
+
+    def _tip(self, index: int) -> str:
+        return "Your prompt" if index < self.lead else step_tip(self._script.run, index - self.lead)
+
+    def _chip(self, index: int) -> Chip:
+        script, step = self._script, index - self.lead
+        if step < 0:
+            return Chip(script.prompt[index], underline=QColor(theme.colors.accent))
+        run, piece = script.run, script.pieces[step]
+        marks, end = int(run.steps.marks[step]), run.corpus.vocabulary.end
+        sign = "".join(sign for mark, sign in _SIGNS.items() if marks & mark)
+        if run.ids[step] == end:
+            return Chip(END, self._color(step), dim=True, mark=sign, spaced=True, ends_line=True)
+        if step and run.ids[step - 1] == end:
+            piece = piece.lstrip("\n")
+        spaced = piece == " " + run.corpus.vocabulary.label(run.ids[step])
+        return Chip(piece[spaced:], self._color(step), bool(marks & Mark.PLACED), mark=sign, spaced=spaced)
+
+    def _color(self, step: int) -> QColor | None:
+        steps = self._script.run.steps
+        if self._coloring == Coloring.COPIED:
+            return QColor(theme.colors.highlight) if self._script.copied_from[step] <= self._written else None
+        if self._coloring == Coloring.PLAIN or steps.marks[step] & Mark.PLACED:
+            return None
+        if self._coloring == Coloring.PROBABILITY:
+            return _heat(1 / max(steps.probabilities[step], 1e-9))
+        # Where no context of the text took part, all of V was on offer.
+        return _heat(steps.choices[step] or self._script.run.corpus.vocabulary.size)

@@ -1,0 +1,216 @@
+"""The Generate view. A run is drawn ahead on a worker, and playing uncovers it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from explorer.core.display import counted, percent
+from explorer.core.errors import InputError
+from explorer.core.generation import Mark
+from explorer.gui.requests import ContinuePrompt, Request, TracePassage
+from explorer.gui.view import View
+from explorer.gui.views.generate.controls import Controls
+from explorer.gui.views.generate.draw import DrawCard
+from explorer.gui.views.generate.ladder import Ladder, climb, share_of, summary
+from explorer.gui.views.generate.narration import headline
+from explorer.gui.views.generate.output import Output, legend
+from explorer.gui.views.generate.script import Frame, Script, frame_of, write_script
+from explorer.gui.views.generate.state import Coloring, GenerateState, Route
+from explorer.gui.widgets.chips import ChipRow
+from explorer.gui.widgets.controls import Button, Choice, line_edit
+from explorer.gui.widgets.export import save
+from explorer.gui.widgets.flow import Outline
+from explorer.gui.widgets.layout import Card, column, row, wrapping
+from explorer.gui.widgets.transport import Transport
+
+_COLORINGS = {
+    Coloring.COPIED: "Colour by copying",
+    Coloring.PROBABILITY: "Colour by probability",
+    Coloring.CHOICES: "Colour by choices",
+    Coloring.PLAIN: "No colour",
+}
+# A long run is drawn in pieces of this many tokens, at least one piece ahead of what is shown.
+_AHEAD = 1024
+
+
+class GenerateView(View[GenerateState]):
+    initial = GenerateState()
+
+    def build(self) -> None:
+        self.controls, self.transport = Controls(self), Transport("tokens")
+        self.output, self.draw, self.ladder = Output("Generated text", 18), DrawCard(), Ladder()
+        self.output.placeholder = "Press Play to watch the model write."
+        self.coloring = self.bind(Choice(_COLORINGS), "coloring", "Colour")
+        self.rungs = self.bind(line_edit("0, 1, 2, 4, 15"), "rungs", "Context lengths")
+        self.bind(self.transport.speed, "speed", "Speed")
+        self.legend = ChipRow(12)
+        self.copy_button = Button("", self._copy, "content-copy", "flat", "Copy the text")
+        self.save_button = Button("", self._save, "content-save-outline", "flat", "Save the text")
+        self.trace_button = Button("", self._trace, "text-search", "flat", "Trace it in Memorization")
+        self._takeaway = row(self.copy_button, self.save_button, self.trace_button, spacing=0)
+        self._rung_row = row("Context lengths", self.rungs)
+        self._live = column((Card("", (self.output, 1)), 1), self.draw, spacing=8)
+        tools = wrapping(self.transport, self._rung_row, row(self.coloring, self.legend), self._takeaway)
+        self.add(self.controls.lay_out(), tools, (self._live, 1), (self.ladder, 1))
+        self.body.setSpacing(8)
+        self._script: Script | None = None
+        self._scripts: dict[int, Script] = {}
+        self._wanted: object = None
+        self.transport.stepped.connect(self._advance)
+        self.transport.restarted.connect(lambda: self.change(position=0, selected=None, route=Route()))
+        self.transport.playing_changed.connect(self._start)
+        self.output.selected.connect(self._select)
+        self.draw.forced.connect(self._force)
+        self.draw.requested.connect(self.workspace.request)
+        self.ladder.picked.connect(self._watch)
+
+    @property
+    def complete(self) -> bool:
+        return super().complete and not self.transport.playing
+
+    def receive(self, request: Request) -> None:
+        if isinstance(request, ContinuePrompt):
+            self.change(prompt=request.prompt, ladder=False, position=None, selected=None, route=Route())
+
+    def refresh(self) -> None:
+        state = self.state
+        for widget in (self._live, self.transport, self._takeaway):
+            widget.setVisible(not state.ladder)
+        for widget in (self.ladder, self._rung_row):
+            widget.setVisible(state.ladder)
+        self.controls.refresh()
+        self.restyle()
+        for purpose in ("run", "frame") if state.ladder else ("ladder",):
+            self.abandon(purpose)
+        try:
+            (self._climb if state.ladder else self._write)()
+        except InputError as error:
+            self.problem.say(str(error), ("Reset", lambda: self.workspace.set_state(self.name, self.initial)))
+
+    def restyle(self) -> None:
+        self.legend.show_chips(legend(self.state.coloring))
+
+    def facts(self) -> Mapping[str, str]:
+        facts, frame = {"seed": str(self.state.seed)}, self.draw.frame
+        if self.state.ladder:
+            return facts | {f"copied_share_{n}": share_of(script) for n, script in self._scripts.items()}
+        if not frame or not frame.choice:
+            return facts
+        run, written = frame.script.run, frame.written
+        return facts | {
+            "written": f"{written:,}",
+            "copied_share": percent(frame.script.copied_share(written)),
+            "longest_copy": counted(int(frame.script.trace.lengths[:written].max(initial=0)), "token"),
+            "jumps": f"{np.count_nonzero(run.marked(Mark.JUMP)[:written]):,}",
+            "token": run.corpus.vocabulary.label(run.ids[frame.step]),
+            "probability": percent(run.probabilities[frame.step]),
+            "number": f"{frame.choice.number:.3f}",
+            "candidates": f"{np.count_nonzero(frame.choice.widths):,}",
+        }
+
+    def _climb(self) -> None:
+        state = self.state
+        arguments = (self.workspace.model, state.sampling, state.copy_length, state.rungs)
+        self.note.clear()
+        if not self.compute(partial(climb, *arguments), self._show_ladder, purpose="ladder", key=arguments):
+            self._show_ladder(self._scripts)
+
+    def _show_ladder(self, scripts: dict[int, Script]) -> None:
+        self._scripts = scripts
+        if scripts:
+            self.ladder.show_scripts(scripts, self.state.coloring)
+            self.headline.setText(summary(scripts))
+
+    def _write(self) -> None:
+        """Have the run drawn a little beyond the position, and then show the moment."""
+        state, corpus = self.state.following(self.workspace.settings), self.workspace.corpus
+        self.remember(route=state.route, selected=state.selected)
+        wanted = (corpus, state.sampling, state.route.turns, state.copy_length)
+        changed, self._wanted = wanted != self._wanted, wanted
+        drawn = 0 if changed or not self._script else self._script.run.sampling.length
+        length = max(drawn, min(state.sampling.length, (state.written // _AHEAD + 2) * _AHEAD))
+        reuse = self._script.run if self._script else self.draw.frame and self.draw.frame.script.run
+        if changed:
+            self._script = None
+            self.abandon("frame")
+        work = partial(write_script, corpus, replace(state.sampling, length=length), *wanted[2:], reuse)
+        self.compute(work, self._adopt, purpose="run", key=(wanted, length), dim=self._script is None)
+        self._ask_for_frame()
+
+    def _adopt(self, script: Script) -> None:
+        self._script = script
+        self._ask_for_frame()
+
+    def _ask_for_frame(self) -> None:
+        """A frame on its way is left to arrive, so that fast playing still shows some."""
+        if self._script and not self.workspace.jobs.running(f"{self.name}/frame"):
+            moment = (self._script, self.state.written, self.state.focus)
+            work, key = partial(frame_of, *moment), (moment, self.state.coloring)
+            self.compute(work, self._show, purpose="frame", key=key, dim=False, finish=self._ask_for_frame)
+
+    def _show(self, frame: Frame) -> None:
+        script, output, before = frame.script, self.output, self.draw.frame
+        output.show_script(script, frame.written, self.state.coloring)
+        here = output.lead + frame.step
+        context = frame.choice.context if frame.choice else np.zeros(0)
+        size = np.count_nonzero(context != script.run.corpus.vocabulary.start)
+        output.set_outlines([Outline(here - int(size), here)] if len(frame.ranking) else [])
+        if self.state.selected is None:
+            output.selection = here if frame.written else None
+            if not before or (before.script, before.written) != (script, frame.written):
+                output.follow_end()
+        else:
+            output.select(here)
+        self.draw.show_frame(frame)
+        self.headline.setText(headline(script.run, frame.written, script.copied_share(frame.written)))
+        stopped = script.run.stopped if frame.written == len(script.run) else ""
+        remark = f"The run stops here. {stopped}" if stopped else script.remark
+        if remark != self.note.text():
+            self.note.say(remark)
+
+    def _advance(self, steps: int) -> None:
+        if self.problem.text():
+            self.transport.pause()
+            return
+        # Until a change has reached the run, its next token is not known.
+        if self.transport.playing and (not self._script or self._due or self.workspace.busy):
+            return
+        state, script = self.state, self._script
+        end = len(script.run) if script and script.run.stopped else state.sampling.length
+        position = max(0, min(state.focus + 1 + steps, end))
+        if position == end:
+            self.transport.pause()
+        self.remember(position=None if position == state.sampling.length else position, selected=None)
+        self._write()
+
+    def _start(self, playing: bool) -> None:
+        state, script = self.state, self._script
+        if playing and script and state.selected is None:
+            if state.written >= (len(script.run) if script.run.stopped else state.length):
+                self.change(position=0)
+
+    def _select(self, index: int) -> None:
+        self.transport.pause()
+        self.change(selected=max(0, index - self.output.lead))
+
+    def _force(self, step: int, token: int) -> None:
+        self.transport.pause()
+        if self._script:
+            self.workspace.set_state(self.name, self.state.forcing(step, token))
+
+    def _watch(self, n: int) -> None:
+        self.change(ladder=False, position=None, selected=None, route=Route())
+        self.workspace.change(n=n)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.output.plain_text())
+        self.workspace.announced.emit("Copied the text")
+
+    def _save(self) -> None:
+        save(self, f"generated-{self.state.seed}.txt", (self.output.plain_text() + "\n").encode)
+
+    def _trace(self) -> None:
+        self.workspace.request(TracePassage(self.output.plain_text()))
