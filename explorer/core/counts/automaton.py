@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.core.arrays import Ints
+from explorer.core.counts.prefetch import prefetch
 from explorer.core.kernels import kernel, step, wide
 from explorer.core.progress import slices
 
@@ -25,6 +26,7 @@ EDGE_SOURCE, EDGE_TOKEN, EDGE_TARGET, EDGE_NEXT = range(4)
 ROOT, START = 1, 2
 
 SLICE = 1 << 17
+_AHEAD = 48
 
 
 class Automaton(NamedTuple):
@@ -79,6 +81,22 @@ def follow(states: Ints, edges: Ints, state: int, token: int) -> int:
     if not states[state, BRANCH]:
         return 0
     return wide(edges[_slot(edges, state, token), EDGE_TARGET])
+
+
+@step
+def edge_at(states: Ints, edges: Ints, place: int) -> tuple[int, int, int]:
+    """The source, token and target of an edge, or zeros. The inline edges come first, then the hash table.
+
+    It fetches the states of an edge further on, so it is meant for going through the places in order.
+    """
+    slot = place - len(states)
+    if slot < 0:
+        prefetch(states, states[min(place + _AHEAD, len(states) - 1), TARGET])
+        return place, wide(states[place, TOKEN]), wide(states[place, TARGET])
+    ahead = min(slot + _AHEAD, len(edges) - 1)
+    prefetch(states, edges[ahead, EDGE_SOURCE])
+    prefetch(states, edges[ahead, EDGE_TARGET])
+    return wide(edges[slot, EDGE_SOURCE]), wide(edges[slot, EDGE_TOKEN]), wide(edges[slot, EDGE_TARGET])
 
 
 @step
@@ -176,6 +194,7 @@ def _split(states: Ints, edges: Ints, state: int, token: int, old: int, new: int
 def _add_up(states: Ints, low: int, high: int) -> None:
     """Pass each count along its link, once all the states that link to it have passed theirs."""
     for first in range(low, high):
+        prefetch(states, states[min(first + _AHEAD, high - 1), LINK])
         state = first
         while state > ROOT and states[state, SHORTEST] == 0:
             parent = states[state, LINK]

@@ -8,13 +8,11 @@ from explorer.core.arrays import Ints
 from explorer.core.counts.automaton import (
     BRANCH,
     COUNT,
-    EDGE_SOURCE,
-    EDGE_TARGET,
-    EDGE_TOKEN,
     SLICE,
     TARGET,
     TOKEN,
     Automaton,
+    edge_at,
 )
 from explorer.core.counts.tallies import TYPES
 from explorer.core.kernels import kernel, step, wide
@@ -66,11 +64,7 @@ def _scatter(automaton: Automaton, followers: Followers, low: int, high: int) ->
     """Fill each list from its end, which moves its offset to its start."""
     (states, edges), (offsets, entries) = automaton, followers
     for place in range(low, high):
-        if place < len(states):
-            state, token, target = place, states[place, TOKEN], states[place, TARGET]
-        else:
-            slot = place - len(states)
-            state, token, target = edges[slot, EDGE_SOURCE], edges[slot, EDGE_TOKEN], edges[slot, EDGE_TARGET]
+        state, token, target = edge_at(states, edges, place)
         row = states[state, BRANCH]
         if row:
             offsets[row] -= 1

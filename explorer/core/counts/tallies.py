@@ -8,8 +8,6 @@ from explorer.core.arrays import Ints, Longs
 from explorer.core.counts.automaton import (
     BRANCH,
     COUNT,
-    EDGE_SOURCE,
-    EDGE_TARGET,
     LONGEST,
     PRECEDED,
     SHORTEST,
@@ -17,6 +15,7 @@ from explorer.core.counts.automaton import (
     START,
     TARGET,
     Automaton,
+    edge_at,
     shorten,
 )
 from explorer.core.kernels import kernel, step, wide
@@ -74,12 +73,8 @@ def _number_branches(states: Ints, low: int, high: int, branches: int) -> int:
 
 @kernel
 def _sum_slice(states: Ints, edges: Ints, rows: Ints, inherited: bool, low: int, high: int) -> None:
-    """Places up to len(states) are the inline edges, and the rest are the slots of the hash table."""
     for place in range(low, high):
-        if place < len(states):
-            state, target = place, wide(states[place, TARGET])
-        else:
-            state, target = edges[place - len(states), EDGE_SOURCE], edges[place - len(states), EDGE_TARGET]
+        state, _, target = edge_at(states, edges, place)
         row = states[state, BRANCH]
         if not row:
             continue
