@@ -15,6 +15,7 @@ from explorer.core.smoothing.rule import Descent
 
 # A smaller change of perplexity than this reads as flat on the plot.
 _NOTICEABLE = 1.05
+_STEEP = 1.15
 _STILL_FALLING = 1.01
 
 
@@ -104,7 +105,8 @@ def _test_shape(sweep: Sweep, curve: Curve, scale: Scale) -> str:
     share = sweep.unseen.contexts[lengths[-1]] / sweep.unseen.tokens
     new = f"by {lengths[-1]}, {percent(share)} of test contexts are new"
     stays = METHODS[curve.smoothing].descent is Descent.NONE
-    if _factor(scale, curve.test[best], curve.test[-1]) > _NOTICEABLE:
+    rise = _factor(scale, curve.test[best], curve.test[-1])
+    if rise > _STEEP:
         cause = "it trusts long contexts that it saw too rarely"
         if stays and share:
             cause = f"{new}, and there it guesses evenly among {sweep.vocabulary_size:,} tokens"
@@ -115,7 +117,8 @@ def _test_shape(sweep: Sweep, curve: Curve, scale: Scale) -> str:
         if _factor(scale, curve.test[best], result) <= _NOTICEABLE
     )
     cause = f"{new}, and it falls back on shorter ones" if share >= 0.5 and not stays else "more adds little"
-    return f"levels off from context {start}: {cause}."
+    slightly = f" Its perplexity ends {percent(rise - 1)} above its best." * (rise > _NOTICEABLE)
+    return f"levels off from context {start}: {cause}.{slightly}"
 
 
 def _training_shape(curve: Curve, scale: Scale) -> str:
