@@ -151,7 +151,9 @@ class _Writer:
             if not _FIRST <= place < len(used) - _LAST:
                 yield from self.backed_off(level) if backs_off else self.mixed(level)
             elif place == _FIRST:
-                yield Step(None, note=f"… and so on, through {counted(len(used) - _FIRST - _LAST, 'level')} …")
+                yield Step(
+                    None, note=f"… and so on, through {counted(len(used) - _FIRST - _LAST, 'level')} …"
+                )
         if not ends:
             note = "Below the unigrams, every token of V is as likely as any other."
             yield Step(Name(f"{self.letter}ᵤ"), Ratio(_ONE, self.size), self.working.floor, note)

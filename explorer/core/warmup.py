@@ -8,10 +8,13 @@ import sys
 from collections.abc import Callable
 from functools import cache
 
+from explorer.core.explain import explain
 from explorer.core.generation import Sampling, generate
 from explorer.core.model import Model
+from explorer.core.places import places_of
 from explorer.core.settings import TokenizerKind
 from explorer.core.smoothing import METHODS
+from explorer.core.table.browse import list_contexts
 from explorer.core.text.samples import read_sample
 
 
@@ -25,6 +28,8 @@ _TRAINED = [kind for kind in TokenizerKind if kind is not TokenizerKind.PRETRAIN
 JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("model", lambda model: [model.but(tokenizer=kind, units="line").score("a b") for kind in _TRAINED]),
     ("model", lambda model: [model.but(smoothing=name).distribution("the") for name in METHODS]),
+    ("table", lambda model: (explain(model, "the", 0), places_of(model.corpus, [0, 1]))),
+    ("table", lambda model: list_contexts(model.corpus, 1)),
     ("generate", lambda model: generate(model, Sampling()).trace()),
 ]
 

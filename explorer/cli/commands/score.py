@@ -6,6 +6,7 @@ from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_op
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import number, visible
 from explorer.core.model import Model
+from explorer.core.table.chain import chain_rule
 from explorer.core.text.sources import read_text
 
 
@@ -18,19 +19,20 @@ def run(
 ) -> None:
     """Score a sentence by the chain rule, token by token."""
     text = read_text(source)
-    model = Model.train(text, options.settings(text.defaults))
-    score = model.score(sentence)
-    labels = map(model.corpus.vocabulary.label, score.tokens)
-    steps = list(zip(labels, score.probabilities, score.log2_probabilities, strict=True))
+    chain = chain_rule(Model.train(text, options.settings(text.defaults)), sentence)
+    score = chain.score
+    labels = map(chain.model.corpus.vocabulary.label, score.tokens)
+    counts, totals = chain.counts.tolist(), chain.totals.tolist()
+    steps = list(zip(labels, counts, totals, score.probabilities, score.log2_probabilities, strict=True))
     if as_json:
-        tokens = [{"token": label, "probability": p} for label, p, _ in steps]
+        keys = ("token", "count", "total", "probability", "log2_probability")
+        tokens = [dict(zip(keys, step, strict=True)) for step in steps]
         print_json(
             {"tokens": tokens, "log2_probability": score.log2_probability, "perplexity": score.perplexity}
         )
         return
-    print_table(
-        ["Token", "Probability", "log₂"], [[visible(t), number(p, 5), number(log, 5)] for t, p, log in steps]
-    )
-    print_line(
-        f"\nlog₂ probability {number(score.log2_probability, 5)}, perplexity {number(score.perplexity, 5)}"
-    )
+    cells = [[visible(label), *(number(value, 5) for value in values)] for label, *values in steps]
+    print_table(["Token", "Count", "Total", "Probability", "log₂"], cells)
+    print_line(f"\n{chain.product}")
+    for entry in chain.zeros[:1].tolist():
+        print_line(f"[{' '.join(map(visible, chain.labels(entry)))}] {chain.cause(entry)}.")

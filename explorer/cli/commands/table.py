@@ -5,9 +5,15 @@ import typer
 from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import counted, number, visible
+from explorer.core.errors import InputError
+from explorer.core.explain import explain
 from explorer.core.model import Model
 from explorer.core.settings import describe_context
+from explorer.core.smoothing.rule import Descent
+from explorer.core.table.phrases import Phrase, token_named
+from explorer.core.table.rows import next_tokens
 from explorer.core.text.sources import read_text
+from explorer.core.vocabulary import Vocabulary
 
 
 @with_options(MODEL)
@@ -18,27 +24,63 @@ def run(
         str, typer.Option(help="The text before the next token; its last n tokens count.")
     ] = "",
     rows: Annotated[int, typer.Option(min=1, help="How many rows to print. JSON has them all.")] = 20,
+    explained: Annotated[
+        str | None,
+        typer.Option("--explain", metavar="TOKEN", help="Work out this token's probability, level by level."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show what may follow a context, with counts and probabilities."""
     text = read_text(source)
     model = Model.train(text, options.settings(text.defaults))
-    table, vocabulary = model.distribution(context), model.corpus.vocabulary
+    listed, vocabulary = (
+        next_tokens(model, Phrase.of(model.corpus, model.corpus.read_context(context))),
+        model.corpus.vocabulary,
+    )
+    table, scored = listed.table, model.method.descent is Descent.SCALE
+    working = "" if explained is None else str(explain(model, table.context, _token(vocabulary, explained)))
     labels = [vocabulary.label(token) for token in table.context]
     shown = table.ranking if as_json else table.ranking[:rows]
-    listed = zip(
-        map(vocabulary.label, shown), table.counts[shown].tolist(), table.probabilities[shown], strict=True
-    )
+    columns = {
+        "token": list(map(vocabulary.label, shown)),
+        "count": table.counts[shown].tolist(),
+        **({"score": (table.probabilities[shown] * table.score_sum).tolist()} if scored else {}),
+        "probability": table.probabilities[shown].tolist(),
+    }
+    entries = list(zip(*columns.values(), strict=True))
     if as_json:
-        entries = [{"token": label, "count": count, "probability": p} for label, count, p in listed]
-        print_json({"context": labels, "total": table.total, "vocabulary": vocabulary.size, "rows": entries})
+        print_json(
+            {
+                "context": labels,
+                "total": table.total,
+                "vocabulary": vocabulary.size,
+                "entropy": listed.entropy,
+                "rows": [dict(zip(columns, entry, strict=True)) for entry in entries],
+                **({"explanation": working.splitlines()} if working else {}),
+            }
+        )
         return
     seen = f"seen {counted(table.total, 'time')}" if table.total else "never seen"
+    if not table.total and table.seen:
+        seen += f" (its longest seen part is [{' '.join(map(visible, labels[-table.seen :]))}])"
     print_line(f"{model.method.title}, {describe_context(model.settings.n)}, V = {vocabulary.composition()}")
     print_line(f"After [{' '.join(map(visible, labels))}], {seen}:\n")
-    print_table(
-        ["Token", "Count", "Probability"], [[visible(t), f"{c:,}", number(p, 5)] for t, c, p in listed]
-    )
+    if working:
+        print_line(working)
+        return
+    cells = [[visible(label), *(number(value, 5) for value in values)] for label, *values in entries]
+    print_table([title.capitalize() for title in columns], cells)
     if rest := vocabulary.size - len(shown):
         share = number(table.probabilities[table.ranking[rows:]].sum(), 5)
         print_line(f"… and {counted(rest, 'more token')}, with probability {share} in all.")
+    print_line(f"\nEntropy {number(listed.entropy)} bits, branching factor {number(listed.branching_factor)}")
+
+
+def _token(vocabulary: Vocabulary, label: str) -> int:
+    token = token_named(vocabulary, label)
+    if token is None:
+        raise InputError(
+            f"“{label}” is not a token of this text. Write it as the table does, spaces included, "
+            "or ask for <unk>, which stands for all unknown tokens."
+        )
+    return token

@@ -93,7 +93,9 @@ def list_contexts(corpus: Corpus, n: int) -> Contexts:
     totals, types, entropies = np.empty_like(seen), np.empty_like(seen), np.empty(len(seen))
     for low, high in slices("Measuring contexts", len(seen), _SLICE):
         totals[low:high], types[low:high] = totals_and_types(index, seen[low:high])
-        _measure(index.automaton.states, index.followers, seen[low:high], totals[low:high], entropies[low:high])
+        _measure(
+            index.automaton.states, index.followers, seen[low:high], totals[low:high], entropies[low:high]
+        )
     return Contexts(corpus, n, place_of[seen], totals, types, entropies)
 
 

@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.counts.automaton import ROOT
 from explorer.core.model import Model
 from explorer.core.smoothing import smoothed
-from explorer.core.table.phrases import Phrase
+from explorer.core.table.phrases import Phrase, cuts_words
 
 MOST_TOKENS = 20
 _FREQUENT = 9
@@ -47,13 +47,16 @@ class Grid:
 
 
 def bigram_grid(model: Model, typed: str = "") -> Grid:
-    """The grid of the typed tokens or, if there are none, of the most frequent ones."""
+    """The grid of the typed tokens or, if there are none, of the most frequent ones: words before symbols."""
     corpus, vocabulary = model.corpus, model.corpus.vocabulary
     bigrams = Model(corpus, smoothed(model.settings.but(n=1)))
     chosen = list(dict.fromkeys(Phrase(typed).read(corpus).tolist()))
     if not chosen:
-        frequent = corpus.index.followers_of(ROOT)[0][: _FREQUENT + 2].tolist()
-        chosen = [token for token in frequent if token not in (vocabulary.start, vocabulary.end)][:_FREQUENT]
+        frequent = corpus.index.followers_of(ROOT)[0][: 4 * _FREQUENT].tolist()
+        chosen = [token for token in frequent if token not in (vocabulary.start, vocabulary.end)]
+        if cuts_words(corpus):
+            chosen.sort(key=lambda token: not any(map(str.isalnum, vocabulary.label(token)[:9])))
+        del chosen[_FREQUENT:]
         chosen = [vocabulary.start, *chosen, vocabulary.end] if vocabulary.has_units else chosen
     tokens = chosen[:MOST_TOKENS]
     rows = [token for token in tokens if token != vocabulary.end]

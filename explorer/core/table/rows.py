@@ -12,6 +12,7 @@ from explorer.core.table.phrases import Phrase
 
 # Enough of the text to find a good context in, and little enough to do so at every change of n.
 _SEARCHED = 30_000
+_CANDIDATES = 100
 _KEPT_BEYOND = 4
 
 
@@ -70,11 +71,29 @@ def entropy(probabilities: Floats) -> float:
 
 
 def branching_context(model: Model) -> Ints:
-    """Of the longest contexts early in the text, the one with the most followers, and then the commonest."""
+    """One of the longest contexts early in the text, which has many followers and reads well."""
     index, opening = model.corpus.index, model.corpus.sequence[:_SEARCHED]
     positions = next(index.walk(opening, model.settings.n, _SEARCHED))
     length = int(positions[:, SEEN].max())
     places = np.flatnonzero(positions[:, SEEN] == length)
-    totals, types = totals_and_types(index, positions[places, SEEN_STATE])
-    place = places[np.argmax(types.astype(np.int64) << 32 | totals)]
-    return opening[place - length : place]
+    states, first = np.unique(positions[places, SEEN_STATE], return_index=True)
+    totals, types = totals_and_types(index, states)
+    best = np.lexsort((-totals, -types))[:_CANDIDATES]
+    ends = places[first[best]]
+    starts = model.corpus.passage.spans(ends - length)[0].tolist()
+    stops = model.corpus.passage.spans(ends)[0].tolist()
+    appeal = [_appeal(model.corpus.text.content, *span) for span in zip(starts, stops, strict=True)]
+    end = ends[np.argmax((types[best] - 1.0) * appeal)]
+    return opening[end - length : end]
+
+
+def _appeal(content: str, start: int, stop: int) -> float:
+    """Whole words within a line read better than symbols or the tail of a word."""
+    text = content[start : min(stop, start + 40)]
+    letters = sum(map(str.isalnum, text))
+    broken = (
+        "\n" in text
+        or not text.lstrip()[:1].isalnum()
+        or (start > 0 and content[start - 1 : start + 1].isalnum())
+    )
+    return (1 + letters) / (10 if broken else 1)

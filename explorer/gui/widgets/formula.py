@@ -12,11 +12,12 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.export import offer, picture_actions
 from explorer.gui.widgets.typeset import Box, Pen, beside
 
-_SIZE, _INDENT, _LEADING, _BETWEEN = 18, 18, 6, 10
+_SIZES = (18, 22, 28)
+_INDENT = 18
 
 
 class Formula(QScrollArea):
-    """Lines break at = and +, and whatever is still too wide is scaled down."""
+    """The type is as large as the room allows. Lines break at = and +, and what is still too wide shrinks."""
 
     def __init__(self, name: str = "Formula", placeholder: str = "") -> None:
         super().__init__()
@@ -57,21 +58,16 @@ class Formula(QScrollArea):
         return QSize(theme.px(200), theme.px(70))
 
     def _lay_out(self) -> None:
-        width, top = max(self.viewport().width(), theme.px(100)), 2.0
-        forms: set[str] = set()
-        self.sheet.lines = []
-        if not self.steps:
-            self.sheet.lines.append((0, _paragraph(self.placeholder, width)))
-            top += self.sheet.lines[0][1].below
-        for step in self.steps:
-            lines = list(_lines(_sides(step, forms), width)) if step.name else []
-            if step.note:
-                lines.append(_paragraph(step.note, width, heading=step.name is None))
-            for line in lines:
-                self.sheet.lines.append((top + line.above, line))
-                top += line.above + line.below + theme.px(_LEADING)
-            top += theme.px(_BETWEEN) * bool(step.name)
-        self.sheet.resize(width, int(top))
+        width, room = max(self.viewport().width(), theme.px(100)), self.viewport().height()
+        steps = self.steps or [Step(None, note=self.placeholder)]
+        lines, height = _set(steps, _SIZES[0], width, bool(self.steps))
+        for size in _SIZES[1:] if height * _SIZES[1] <= room * _SIZES[0] else ():
+            larger, needed = _set(steps, size, width, bool(self.steps))
+            if needed > room or any(line.width > width for _, line in larger):
+                break
+            lines, height = larger, needed
+        self.sheet.lines = lines
+        self.sheet.resize(width, int(height))
         self.sheet.update()
 
 
@@ -92,11 +88,27 @@ class _Sheet(QWidget):
                     painter.restore()
 
 
-def _sides(step: Step, forms: set[str]) -> list[list[Box]]:
+def _set(
+    steps: Sequence[Step], size: int, width: int, headings: bool
+) -> tuple[list[tuple[float, Box]], float]:
+    """Each line with the height of its axis, and the height of them all."""
+    placed, top, forms = [], 2.0, set[str]()
+    for step in steps:
+        lines = list(_lines(_sides(step, size, forms), width)) if step.name else []
+        if step.note:
+            lines.append(_paragraph(step.note, width, heading=headings and step.name is None))
+        for line in lines:
+            placed.append((top + line.above, line))
+            top += line.above + line.below + theme.px(size / 3)
+        top += theme.px(size / 2) * bool(step.name and step is not steps[-1])
+    return placed, top
+
+
+def _sides(step: Step, size: int, forms: set[str]) -> list[list[Box]]:
     """The sides of the equation, each in pieces. Symbols are left out if `forms` has them already."""
     assert step.name
     colors = theme.colors
-    plain, muted, result = Pen(_SIZE, colors.text), Pen(_SIZE, colors.muted), Pen(_SIZE, colors.accent, True)
+    plain, muted, result = Pen(size, colors.text), Pen(size, colors.muted), Pen(size, colors.accent, True)
     sides, exact = [[plain.name(step.name)]], as_fraction(step.value)
     whole, numbers = exact and "/" not in exact, ""
 

@@ -64,7 +64,9 @@ class Pen:
             painter.setPen(QColor(self.color))
             painter.drawText(QPointF(x, y + 0.34 * pixels), text)
 
-        return Box(metrics.horizontalAdvance(text) + italic * 0.05 * pixels, 0.6 * pixels, 0.6 * pixels, paint)
+        return Box(
+            metrics.horizontalAdvance(text) + italic * 0.05 * pixels, 0.6 * pixels, 0.6 * pixels, paint
+        )
 
     def symbol(self, text: str) -> Box:
         """Letters are variables, and so italic."""

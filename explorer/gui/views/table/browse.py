@@ -52,13 +52,15 @@ def _list(corpus: Corpus, n: int, last: Contexts | None, order: Order, search: s
     measures = {
         Order.FREQUENCY: Column("Seen", contexts.totals[listed], about="How often a token follows it"),
         Order.FOLLOWERS: Column("Followers", contexts.types[listed], about="How many different tokens do"),
-        Order.ENTROPY: Column("Entropy", contexts.entropies[listed], "{:.2f}".format, about="Unsmoothed, in bits"),
+        Order.ENTROPY: Column(
+            "Entropy", contexts.entropies[listed], "{:.2f}".format, about="Unsmoothed, in bits"
+        ),
     }
     key = measures[order].values
     columns = [
-        Column("Context", np.concatenate(texts), chips=chips, stretch=True),
         *measures.values(),
-        Column("", key, paint=bars(key / (key.max(initial=0) or 1)), stretch=True),
+        Column("", key, paint=bars(key / (key.max(initial=0) or 1))),
+        Column("Context", np.concatenate(texts), chips=chips, stretch=True),
     ]
     return _Listing(contexts, len(matches), listed, columns)
 

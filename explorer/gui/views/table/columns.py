@@ -1,11 +1,7 @@
 """The columns of the next-token table, made on a worker."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -13,15 +9,13 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Floats, Ints
 from explorer.core.display import number
 from explorer.core.model import Distribution, Model
-from explorer.core.progress import slices
 from explorer.core.smoothing import METHODS
 from explorer.core.smoothing.rule import Descent
-from explorer.core.table.phrases import Phrase
+from explorer.core.table.phrases import Phrase, labels_of
 from explorer.core.table.rows import NextTokens, next_tokens
-from explorer.core.vocabulary import Vocabulary
 from explorer.gui.theme import theme
 from explorer.gui.widgets.chips import text_width
-from explorer.gui.widgets.table import Column, strings
+from explorer.gui.widgets.table import Column
 
 _OWN, _BORROWED = 0, 1
 
@@ -36,17 +30,6 @@ class Listing:
     columns: list[Column]
     opened: bool
     """Whether the unseen tokens are listed."""
-
-
-@lru_cache(maxsize=1)
-def labels_of(vocabulary: Vocabulary) -> NDArray[Any]:
-    parts = slices("Listing tokens", len(vocabulary.members), 20_000)
-    return np.concatenate([strings(list(map(vocabulary.label, range(*part)))) for part in parts])
-
-
-def token_named(vocabulary: Vocabulary, label: str) -> int | None:
-    found = np.flatnonzero(labels_of(vocabulary) == label) if label else ()
-    return int(found[0]) if len(found) else None
 
 
 def list_tokens(model: Model, phrase: Phrase | None, opened: bool, compare: str) -> Listing:
@@ -64,7 +47,7 @@ def list_tokens(model: Model, phrase: Phrase | None, opened: bool, compare: str)
         Column("Token", labels_of(model.corpus.vocabulary)[tokens], chips=True),
         Column("Count", counts, about="How often the token follows the whole context"),
     ]
-    if model.method.name != "mle":
+    if model.method.name != "mle" and table.total and len(models) == 1:
         columns.append(Column("Unsmoothed", unsmoothed, about="The count, divided by the context's total"))
     for one, distribution in zip(models, tables, strict=True):
         probabilities, method = distribution.probabilities[tokens], one.method
@@ -73,17 +56,9 @@ def list_tokens(model: Model, phrase: Phrase | None, opened: bool, compare: str)
             columns.append(Column("Score", probabilities * distribution.score_sum, about=about))
         title = method.title if len(models) > 1 else "Smoothed" if method.smooths else "Probability"
         columns.append(Column(title, probabilities, about=method.summary))
-    columns += [_bars(tables, tokens, unsmoothed), Column("", counts, paint=_paint_arrow, tip=_walk_tip)]
+    walk = Column("", counts, lambda _: "→", tip=lambda _: "Add this token to the context (Enter)")
+    columns += [_bars(tables, tokens, unsmoothed), walk]
     return Listing(rows, tuple(models), tokens, columns, opened)
-
-
-def _walk_tip(_: int) -> str:
-    return "Add this token to the context (Enter)"
-
-
-def _paint_arrow(painter: QPainter, rect: QRectF, _: int) -> None:
-    painter.setPen(QColor(theme.colors.accent))
-    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, "→")
 
 
 def _bars(tables: list[Distribution], tokens: Ints, unsmoothed: Floats) -> Column:
@@ -96,14 +71,16 @@ def _bars(tables: list[Distribution], tokens: Ints, unsmoothed: Floats) -> Colum
         for own, whole in shares:
             _paint_bar(painter, QRectF(rect.left(), top, whole[row] * scale, height), own[row] * scale)
             top += height + 2
-        if any(abs(whole[row] - unsmoothed[row]) > 1e-12 for _, whole in shares):
+        if tables[0].counts[tokens[row]] and any(
+            abs(whole[row] - unsmoothed[row]) > 1e-12 for _, whole in shares
+        ):
             _paint_mark(painter, rect.left() + unsmoothed[row] * scale, rect)
 
     def tip(row: int) -> str:
         parts = [(own[row], max(0, round(whole[row] - own[row], 15))) for own, whole in shares]
         return "\n".join(f"{number(own)} from its own count, {number(rest)} borrowed" for own, rest in parts)
 
-    return Column("", shares[0][1], partial(number, digits=3), paint=paint, tip=tip, stretch=True)
+    return Column("", shares[0][1], paint=paint, tip=tip, stretch=True)
 
 
 def _paint_bar(painter: QPainter, bar: QRectF, own: float) -> None:

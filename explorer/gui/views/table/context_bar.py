@@ -81,7 +81,7 @@ class ContextBar(QWidget):
 
     def _type(self, typed: str) -> None:
         self._typed = typed
-        self._view.change(context=typed, cut=())
+        self._view.change(context=typed, cut=(), token="")
 
     def _cut_back(self, chip: int) -> None:
         self._page.visit(Phrase.of(self._corpus, self._ids[: self._first + chip + 1]))

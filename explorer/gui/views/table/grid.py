@@ -35,7 +35,9 @@ class GridPage(Page):
         self.map.chosen.connect(self._open)
         offer(self.map, (*picture_actions(self.map), ("Save as CSV…", self._save)))
         self.face = view.bind(Segmented(_FACES), "face", "What the grid shows")
-        self.tokens = view.bind(line_edit("The most frequent tokens; or type your own"), "grid_tokens", "Tokens")
+        self.tokens = view.bind(
+            line_edit("The most frequent tokens; or type your own"), "grid_tokens", "Tokens"
+        )
         tools = row(self.face, (self.tokens, 1), export_button(self.map))
         self.add((Card("", tools, (self.map, 1), self.summary), 1))
 
@@ -47,19 +49,29 @@ class GridPage(Page):
     def _show(self, face: Face, grid: Grid) -> None:
         self._grid, self._face = grid, face
         label, method = grid.model.corpus.vocabulary.label, grid.model.method
-        self.map.show_values([*map(label, grid.rows)], [*map(label, grid.columns)], grid.face(face), grid.totals)
-        words = ["The grid always has a context of 1 (bigram). Click a cell to see its formula in that model."]
+        self.map.show_values(
+            [*map(label, grid.rows)], [*map(label, grid.columns)], grid.face(face), grid.totals
+        )
+        words = [
+            "The grid always has a context of 1 (bigram). Click a cell to see its formula in that model."
+        ]
         if face in (Face.SMOOTHED, Face.ADJUSTED) and not self.view.workspace.model.method.smooths:
             words.append(f"The chosen method does not smooth, so this uses {method.title}.")
         if grid.left_out:
             words.append(f"There is room for {MOST_TOKENS}: {counted(grid.left_out, 'token')} left out.")
         self.summary.setText(" ".join(words))
-        facts = {"zeros": str((grid.counts == 0).sum()), "cells": str(grid.counts.size), "method": method.title}
+        facts = {
+            "zeros": str((grid.counts == 0).sum()),
+            "cells": str(grid.counts.size),
+            "method": method.title,
+        }
         self.announce(_HEADLINES[face].format(**facts), **facts)
 
     def _open(self, row: int, column: int) -> None:
         grid, corpus = self._grid, self._grid.model.corpus
-        smoothing = {"smoothing": grid.model.method.name} if self._face in (Face.SMOOTHED, Face.ADJUSTED) else {}
+        smoothing = (
+            {"smoothing": grid.model.method.name} if self._face in (Face.SMOOTHED, Face.ADJUSTED) else {}
+        )
         self.view.workspace.change(n=1, **smoothing)
         self.visit(Phrase.of(corpus, (grid.rows[row],)), corpus.vocabulary.label(grid.columns[column]))
 

@@ -9,10 +9,10 @@ from explorer.core.display import counted, number, percent
 from explorer.core.expression import as_fraction, decimal
 from explorer.core.smoothing import METHODS
 from explorer.core.table.offers import OtherCuts, other_cuts
-from explorer.core.table.phrases import Phrase
+from explorer.core.table.phrases import Phrase, token_named
 from explorer.core.table.rows import NextTokens
 from explorer.gui.view import View
-from explorer.gui.views.table.columns import Legend, Listing, list_tokens, token_named
+from explorer.gui.views.table.columns import Legend, Listing, list_tokens
 from explorer.gui.views.table.context_bar import ContextBar
 from explorer.gui.views.table.evidence import Evidence, EvidencePanel, gather
 from explorer.gui.views.table.page import Page, quoted
@@ -20,7 +20,7 @@ from explorer.gui.views.table.state import TableState
 from explorer.gui.widgets.controls import Button, Choice, line_edit
 from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.labels import Label, describe
-from explorer.gui.widgets.layout import Card, row, split
+from explorer.gui.widgets.layout import Card, row, split, wrapping
 from explorer.gui.widgets.notice import Notice, Remedy
 from explorer.gui.widgets.table import DataTable
 
@@ -45,12 +45,12 @@ class NextTokensPage(Page):
     def __init__(self, view: View[TableState]) -> None:
         super().__init__(view)
         self.listing: Listing | None = None
-        self._wanted: object = None
-        self._filter = ""
+        self._filter = self._revealed = ""
         self.bar, self.notice, self.panel = ContextBar(self), Notice(), EvidencePanel(view.workspace)
         self.table = DataTable("Next tokens")
         self.table.setObjectName("next-tokens")
         self.table.placeholder = "This context was never seen.\nWithout smoothing, nothing can follow it."
+        self.table.horizontalHeader().setMinimumSectionSize(1)
         self.table.selected.connect(self._choose)
         self.table.chosen.connect(self._walk)
         self.table.cell_clicked.connect(self._click)
@@ -61,7 +61,7 @@ class NextTokensPage(Page):
         self.legend, self.summary = Legend(), Label(role="muted", wrap=True)
         describe(self.summary, "Entropy", "The branching factor is 2 to the power of the entropy.")
         tools = row((self.filter, 1), self.compare, export_button(self.table))
-        card = Card("", tools, (self.table, 1), row(self.fold, None, self.legend), self.summary)
+        card = Card("", tools, (self.table, 1), wrapping(self.fold, self.legend), self.summary)
         card.body.setSpacing(4)
         self.add(self.bar, self.notice, (split((card, 11), (self.panel, 10)), 1))
 
@@ -86,7 +86,7 @@ class NextTokensPage(Page):
         self.fold.setText(unseen)
         self.fold.setAccessibleName(unseen)
         self.fold.show_icon("chevron-down" if listing.opened else "chevron-right")
-        self.fold.setEnabled(rows.unseen > 0)
+        self.fold.setEnabled(rows.unseen > 0 and (self.view.state.unseen or not listing.opened))
         spread = f"Entropy {number(rows.entropy)} bits · branching factor {number(rows.branching_factor)} · "
         self.summary.setText(f"{spread * bool(rows.entropy >= 0)}V = {corpus.vocabulary.composition()}")
         self.announce(
@@ -117,6 +117,10 @@ class NextTokensPage(Page):
         listed = np.flatnonzero(selection.listing.tokens == selection.token)
         self.table.select(int(listed[0]) if len(listed) else None)
         self.panel.show_evidence(selection.evidence)
+        # A token that was just asked for unfolds its row. One that a new n has made unseen does not.
+        asked, self._revealed = self.view.state.token not in ("", self._revealed), self.view.state.token
+        if asked and not len(listed):
+            self.view.change(unseen=True)
         rows, probability = selection.listing.rows, selection.evidence.explanations[0].probability
         self.facts = {
             **self.facts,
@@ -130,7 +134,9 @@ class NextTokensPage(Page):
         corpus, words, remedies = rows.model.corpus, [], list[Remedy]()
         if not rows.table.total:
             part = quoted(map(corpus.vocabulary.label, rows.seen_part))
-            words.append(f"Its longest seen part is {part}." if rows.table.seen else "No part of it was seen.")
+            words.append(
+                f"Its longest seen part is {part}." if rows.table.seen else "No part of it was seen."
+            )
             if rows.table.seen:
                 remedies.append(("Go there", partial(self.visit, Phrase.of(corpus, rows.seen_part))))
         if cuts.count:
@@ -171,5 +177,5 @@ def _headline(rows: NextTokens) -> str:
         return f"With no context, the table counts all {counted(table.total, 'token')}: {different}."
     context = quoted(map(rows.model.corpus.vocabulary.label, table.context))
     if not table.total:
-        return f"{context} is never seen with a token after it."
+        return f"Nothing follows {context} in the text: this context is never seen."
     return f"{context} is seen {counted(table.total, 'time')}, followed by {different}."

@@ -9,9 +9,8 @@ from explorer.core.expression import as_fraction, decimal, relation
 from explorer.core.model import Model
 from explorer.core.smoothing import method_named, smoothed
 from explorer.core.table.chain import ChainRule, chain_rule, opening_words
-from explorer.core.table.phrases import Phrase, with_blanks
+from explorer.core.table.phrases import Phrase, labels_of, with_blanks
 from explorer.gui.view import View
-from explorer.gui.views.table.columns import labels_of
 from explorer.gui.views.table.evidence import EvidencePanel, gather
 from explorer.gui.views.table.page import Page, quoted
 from explorer.gui.views.table.state import TableState
@@ -69,7 +68,9 @@ class ScorePage(Page):
             self.notice.clear()
             self.announce("Type a sentence to see its probability, token by token.")
             return
-        if self.view.compute(partial(_score, model, sentence), self._show, purpose="score", key=(model, sentence)):
+        if self.view.compute(
+            partial(_score, model, sentence), self._show, purpose="score", key=(model, sentence)
+        ):
             self._chain = None
         self._explain()
 
