@@ -2,9 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
-from queue import Queue
+from threading import Lock
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -17,17 +16,8 @@ from explorer.core.text.decoding import decode
 # Word stores a text box twice, and keeps moved text at its old place while changes are tracked.
 _PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
 _RUNS = "(./w:r | ./*/w:r | ./*/*/w:r)[not(ancestor::w:moveFrom or ancestor::w:del)]"
-_pdf_readers: Queue[None] = Queue(maxsize=1)
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    """PDFium crashes if two callers use it at once, so they take turns."""
-    _pdf_readers.put(None)
-    try:
-        yield
-    finally:
-        _pdf_readers.get()
+# PDFium crashes if two callers use it at once.
+_PDFIUM = Lock()
 
 
 def pdf_text(name: str, data: bytes) -> str:
@@ -41,7 +31,7 @@ def pdf_text(name: str, data: bytes) -> str:
             page.close()
 
     try:
-        with _alone(), pypdfium2.PdfDocument(data) as document:
+        with _PDFIUM, pypdfium2.PdfDocument(data) as document:
             text = clean_chunks(pages(document))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
