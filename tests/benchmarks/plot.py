@@ -1,6 +1,7 @@
 """How long the perplexity plot takes in the window: `python -m tests.benchmarks.plot CORPUS…`.
 
-The clock starts when the view is chosen, with the text open, so it includes the held-out tokenizer and counts.
+The clock starts when the view is chosen, with the text open.
+It includes the held-out tokenizer and counts.
 """
 
 import os
@@ -43,8 +44,10 @@ def main(paths):
     watch.wait()
     for path in paths:
         print(path)
-        for tokenizer in TOKENIZERS:
-            first, whole, stalls = zip(*(_plot(watch, path, tokenizer) for _ in range(ROUNDS)), strict=True)
+        # The tokenizers take turns, so that no plot finds the counts of the one before.
+        rounds = [[_plot(watch, path, tokenizer) for tokenizer in TOKENIZERS] for _ in range(ROUNDS)]
+        for tokenizer, *times in zip(TOKENIZERS, *rounds, strict=True):
+            first, whole, stalls = zip(*times, strict=True)
             print(
                 f"  {tokenizer:<12}first points {statistics.median(first):6,.0f} ms   "
                 f"whole plot {statistics.median(whole):6,.0f} ms   longest stall {max(stalls):4,.0f} ms",
@@ -54,6 +57,7 @@ def main(paths):
 
 
 if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as state:
         os.environ["MARKOV_EXPLORER_STATE"] = state
         main(sys.argv[1:])

@@ -126,7 +126,7 @@ def test_methods_range_and_measure_change_the_plot_without_a_recount(
     assert cells(page.table, 20) == ["Kneser-Ney", "0", number(math.log2(before[0]), 4), "0", "D = 0.75"]
 
 
-def test_a_pinned_curve_outlasts_the_tokenizer_in_bits_per_character(explore, choose, click, settle):
+def test_a_pinned_curve_outlasts_the_tokenizer_in_bits_per_character(explore, choose, settle):
     window = explore("sample:poem", "perplexity")
     choose(window, window.view.curves.pins, "Pin Kneser-Ney")
     pinned = list(series(window, "Kneser-Ney").y)
@@ -136,8 +136,8 @@ def test_a_pinned_curve_outlasts_the_tokenizer_in_bits_per_character(explore, ch
         list(series(window, "Pinned: Kneser-Ney · BPE").y) == pinned != list(series(window, "Kneser-Ney").y)
     )
     assert window.view.curves.plot.y_axis.title.startswith("Bits per character")
-    assert "compare across vocabularies" in window.view.note.text()
-    click(window, "Unpin all")
+    assert "compare across vocabularies" in window.view.curves.unknown.text()
+    choose(window, window.view.curves.pins, "Unpin")
     assert window.view.curves.plot.y_axis.title.startswith("Perplexity")
 
 
@@ -162,9 +162,10 @@ def test_a_text_too_short_to_split_offers_a_test_file_or_a_longer_sample(explore
     assert not window.view.problem.text()
     assert series(window, "Laplace").y[1] == pytest.approx(3120**0.25)
     click(window, window.view.files["test"])
-    assert not window.view.curves.plot.series
+    assert not window.view.curves.plot.isVisible()
     click(window, "Open a longer sample")
-    assert window.view.headline.text().startswith("Best on new text")
+    assert window.view.headline.text().startswith("Kneser-Ney is best")
+    assert window.view.curves.plot.isVisible()
 
 
 def test_a_test_text_with_no_known_token_is_explained(explore, choose, click, files):

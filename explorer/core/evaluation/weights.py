@@ -49,4 +49,5 @@ def fit_weights(estimates: list[Floats], tops: Ints, n: int) -> tuple[Floats, Fl
 def _weights(kept: Floats) -> Floats:
     """From the uniform distribution up to level n."""
     reaching = np.append(np.cumprod(1 - kept[::-1])[::-1], 1)
-    return np.maximum(reaching * np.append(1, kept), _LEAST_WEIGHT)
+    weights: Floats = reaching * np.append(1, kept)
+    return weights.clip(min=_LEAST_WEIGHT)

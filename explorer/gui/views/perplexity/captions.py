@@ -28,7 +28,8 @@ def amount(scale: Scale, result: Evaluation | None) -> str:
 def zeros(scale: Scale, result: Evaluation, part: str = "test") -> str:
     count, total = scale.zeros(result)
     known = "known " * (total < result.tokens)
-    return f"{count:,} of {counted(total, f'{known}{part} token')} {'has' if count == 1 else 'have'} probability 0"
+    verb = "has" if count == 1 else "have"
+    return f"{count:,} of {counted(total, f'{known}{part} token')} {verb} probability 0"
 
 
 def tip(scale: Scale, result: Evaluation | None, part: str) -> str:
@@ -65,9 +66,9 @@ def headline(sweep: Sweep, scale: Scale) -> str:
     curve, index = found
     fit = curve.train[index]
     return (
-        f"Best on new text: {METHODS[curve.smoothing].title} at {describe_context(curve.lengths[index])}, "
-        f"with {amount(scale, curve.test[index])}"
-        + (f", against {number(scale.value(fit))} on its training text." if fit else ".")
+        f"{METHODS[curve.smoothing].title} is best, at {describe_context(curve.lengths[index])}: "
+        f"{amount(scale, curve.test[index])} on new text"
+        + (f", {number(scale.value(fit))} on training text." if fit else ".")
     )
 
 

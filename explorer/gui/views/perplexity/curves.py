@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QScrollArea, QStackedWid
 
 from explorer.core.display import number, percent, shortened
 from explorer.core.evaluation.curves import Curve, Measure
-from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.evaluation.study import Study, Sweep
 from explorer.core.limits import MAX_N
 from explorer.core.settings import Settings, describe_context
@@ -28,12 +27,13 @@ from explorer.gui.widgets.plot import Axis, Plot
 from explorer.gui.widgets.table import DataTable
 
 _CONTEXT = Axis("Context length n, in tokens", whole=True)
-_PINNED = "With pinned curves the plot shows bits per character: only they compare across vocabularies."
+_PINNED = "Pinned curves are in bits per character: no other measure compares across vocabularies.\n"
 
 
 class CurvesPage(Page):
     def __init__(self, view: View[PerplexityState]) -> None:
         super().__init__(view)
+        # None while the curves on show are out of date, so that they are neither pinned nor explained.
         self._sweep: Sweep | None = None
         self.plot = Plot("Perplexity by context length", _CONTEXT, pictures.value_axis(view.state.scale))
         self.plot.clicked.connect(self._click_point)
@@ -57,7 +57,7 @@ class CurvesPage(Page):
         describe(reasons, "Why the curves look like this")
         companion = Card("Test n-grams never seen in training", (self.unseen, 1))
         side = split((Card("", (reasons, 1)), 11), (companion, 9), vertical=True)
-        self.add(self._controls(), (split((Card("", (self._stack, 1), self.unknown), 13), (side, 7)), 1))
+        self.add(split((Card("", (self._stack, 1), self.unknown), 13), (side, 7)), self._controls())
 
     def task(self) -> Task:
         state, settings = self.view.state, self.view.workspace.settings
@@ -66,8 +66,7 @@ class CurvesPage(Page):
         self.measure.blockSignals(False)
         self.measure.setEnabled(not state.pins)
         self._stack.setCurrentWidget(self.table if state.numbers else self.plot)
-        if state.pins:
-            self.view.note.say(_PINNED, ("Unpin all", partial(self.view.change, pins=())))
+        self._sweep = None
         # The model's n and method only matter to the plot, so changing them restarts nothing.
         shared = settings.but(smoothing="mle", n=settings.n if settings.lambdas else 0)
         return Task(
@@ -75,7 +74,7 @@ class CurvesPage(Page):
             (shared, state.plotted(settings.smoothing), state.lengths, state.tuned, state.training),
         )
 
-    def present(self, held_out: HeldOut, result: Sweep) -> None:
+    def present(self, result: Sweep) -> None:
         self._sweep = sweep = result
         state, n = self.view.state, self.view.workspace.wanted.n
         scale, colors = state.scale, pictures.colors(sweep)
@@ -89,7 +88,7 @@ class CurvesPage(Page):
             plot.show_rule(n if n in state.lengths else None, label, movable=True)
         self.table.show_columns(pictures.columns(sweep, scale, state.training))
         first = pictures.rows_of(sweep)[0][0]
-        self.unknown.setText(captions.unknown_tokens(scale, first))
+        self.unknown.setText(_PINNED * bool(state.pins) + captions.unknown_tokens(scale, first))
         reasons = {curve.smoothing: captions.reason(sweep, curve, scale, n) for curve in sweep.curves}
         self.reasons.setText(
             "".join(
@@ -100,15 +99,6 @@ class CurvesPage(Page):
             )
         )
         self.facts = self._facts(sweep) | {"unknown": percent(first.unknown / first.tokens)}
-
-    def clear(self) -> None:
-        self._sweep = None
-        for plot in (self.plot, self.unseen):
-            plot.show_series([])
-            plot.show_rule(None)
-        self.table.show_columns([])
-        self.unknown.clear()
-        self.reasons.clear()
 
     def _controls(self) -> QWidget:
         bind = self.view.bind
@@ -179,14 +169,15 @@ class CurvesPage(Page):
         self.view.workspace.change(n=min(max(round(n), lengths[0]), lengths[-1]))
 
     def _click_point(self, series: int, index: int) -> None:
-        assert self._sweep
+        if not self._sweep:
+            return
         training, which = divmod(series, len(self._sweep.curves))
         if training <= self.view.state.training and (result := self._sweep.curves[which].test[index]):
             self._ask_why(result.settings, bool(training))
 
     def _choose_row(self, row: int) -> None:
-        assert self._sweep
-        self._ask_why(pictures.rows_of(self._sweep)[row][0].settings, False)
+        if self._sweep:
+            self._ask_why(pictures.rows_of(self._sweep)[row][0].settings, False)
 
     def _ask_why(self, settings: Settings, training: bool) -> None:
         self.view.workspace.change(n=settings.n, smoothing=settings.smoothing)

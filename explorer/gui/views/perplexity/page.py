@@ -4,7 +4,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from explorer.core.evaluation.heldout import HeldOut
 from explorer.gui.view import View
 from explorer.gui.views.perplexity.state import PerplexityState
 from explorer.gui.views.perplexity.work import Task
@@ -17,19 +16,20 @@ class Page(QWidget):
         self.view = view
         self.facts: dict[str, str] = {}
 
-    def add(self, *parts: Part) -> None:
+    def add(self, results: QWidget, *controls: Part) -> None:
+        """`results` are hidden while there are none. `controls` stay, since one may be the remedy."""
+        self.results, policy = results, results.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        results.setSizePolicy(policy)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
-        fill(layout, *parts)
+        fill(layout, *controls, (results, 1))
 
     def task(self) -> Task:
         """What must be computed for the current model and state."""
         raise NotImplementedError
 
-    def present(self, held_out: HeldOut, result: Any) -> None:
+    def present(self, result: Any) -> None:
         """Show what the task yielded. Called again after any change that leaves the task as it is."""
-        raise NotImplementedError
-
-    def clear(self) -> None:
         raise NotImplementedError

@@ -35,8 +35,8 @@ class SplitStrip(QWidget):
         describe(
             self,
             "Parts of the text",
-            "The model learns from the training part alone. Parameters are tuned on the development part, and "
-            "the test part is only scored.\nDrag a border; or choose one with ↑ ↓ and move it with ← →.",
+            "The model learns from the training part alone. Parameters are tuned on the development part, "
+            "and the test part is only scored.\nDrag a border; or choose one with ↑ ↓ and move it with ← →.",
         )
         theme.changed.connect(self.updateGeometry)
 

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.display import number, visible
-from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.evaluation.parameters import describe_parameters
 from explorer.core.evaluation.study import Study
 from explorer.core.evaluation.surprise import Surprise
@@ -80,7 +79,8 @@ class SurprisePage(Page):
         self.part = view.bind(
             Segmented({False: "Test text", True: "Training text"}), "reads_training", "Text"
         )
-        self.part.changed.connect(lambda _: self.flow.select(None))
+        for button in self.part.buttons.values():
+            button.clicked.connect(lambda: view.change(token=None))
         self.flow = TokenFlow("Text coloured by surprise", running=True, size=16)
         self.flow.selected.connect(lambda index: view.change(token=index))
         self.hottest, self.key = Label(role="small"), Label(role="small", wrap=True)
@@ -93,14 +93,14 @@ class SurprisePage(Page):
         text = Card("", row(self.part, None, legend, export_button(self.flow)), (self.flow, 1), self.key)
         listed = Card("", (self.table, 1))
         self.why = Card("Learned from the training part", (self.formula, 1), tools=(self.locate,))
-        self.add((split((text, 11), (split((listed, 2), (self.why, 3), vertical=True), 9)), 1))
+        self.add(split((text, 11), (split((listed, 2), (self.why, 3), vertical=True), 9)))
 
     def task(self) -> Task:
         state, workspace = self.view.state, self.view.workspace
         choices = (state.tuned, state.reads_training, state.scale.counts_unknown)
         return Task(_score, (workspace.settings, *choices, workspace.text.content))
 
-    def present(self, held_out: HeldOut, result: Scored) -> None:
+    def present(self, result: Scored) -> None:
         state, surprise, last = self.view.state, result.surprise, self._scored
         self._scored = result
         self._summarize(result)
@@ -112,23 +112,15 @@ class SurprisePage(Page):
             self.table.show_columns(_columns(surprise, result.greatest))
         self.flow.redraw()
         listed = result.greatest.tolist()
-        chosen = state.token is not None and 0 <= state.token < len(surprise.bits)
-        index = state.token if chosen and state.token is not None else next(iter(listed), 0)
+        index = state.token
+        if index is None or not 0 <= index < len(surprise.bits):
+            index = next(iter(listed), 0)
         self.flow.select(index)
         self.table.select(listed.index(index) if index in listed else None)
         self.locate.setVisible(result.offset is not None)
         model = surprise.model
         work = partial(explain, model, surprise.context(index, model.settings.n), surprise.token(index))
         self.view.compute(work, self.formula.show_explanation, purpose="why", key=(result, index), dim=False)
-
-    def clear(self) -> None:
-        self._scored = None
-        self.view.abandon("why")
-        self.flow.show_tokens(0, lambda _: Chip(""))
-        self.table.show_columns([])
-        self.formula.show_explanation()
-        self.locate.hide()
-        self.key.clear()
 
     def _summarize(self, scored: Scored) -> None:
         state, model, result = self.view.state, scored.surprise.model, scored.result
@@ -149,7 +141,7 @@ class SurprisePage(Page):
         self.hottest.setText(f"{_hottest(scored.surprise)} or more")
         marks = (
             "Underlined: probability 0." * bool(result.zeros),
-            "Grey: unknown to the model." * bool(result.unknown),
+            "Grey: unknown." * bool(result.unknown),
         )
         self.key.setText(" ".join(filter(None, ("Surprise is −log₂ P. Click a token to see why.", *marks))))
         self.facts = {

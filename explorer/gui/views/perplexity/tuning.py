@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from explorer.core.display import counted, number
-from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.evaluation.parameters import SYMBOLS, describe_parameters
 from explorer.core.evaluation.study import Gain, Study, identity
 from explorer.core.evaluation.tuning import Search, tunable
 from explorer.core.settings import Settings, describe_context
-from explorer.core.smoothing import METHODS, KneserNey
+from explorer.core.smoothing import METHODS
+from explorer.core.smoothing.discounting import KneserNey
 from explorer.gui.view import View
 from explorer.gui.views.perplexity.page import Page
 from explorer.gui.views.perplexity.state import PerplexityState
@@ -60,8 +60,8 @@ class TuningPage(Page):
         search = Card("", (row((self.weights, 3), (self.plot, 2)), 1), self.remark)
         lengths = Card("Test perplexity at each context length", (self.table, 1))
         tools = row(None, self.apply, export_button(self.plot, self.table))
-        self.add(wrapping(self.methods, tools), (split((search, 13), (lengths, 7)), 1))
-        self.clear()
+        self.add(split((search, 13), (lengths, 7)), wrapping(self.methods, tools))
+        self.weights.hide()
 
     def task(self) -> Task:
         settings = self.view.workspace.settings
@@ -71,9 +71,10 @@ class TuningPage(Page):
             )
             settings = settings.but(smoothing=KneserNey.name)
         self.methods.setValue(settings.smoothing)
+        self.apply.setEnabled(False)
         return Task(_tune, (settings, self.view.state.lengths))
 
-    def present(self, held_out: HeldOut, result: Gains) -> None:
+    def present(self, result: Gains) -> None:
         self._gains, gain = result, result.current
         search, settings = gain.search, gain.search.settings
         by_weights = search.parameter == "lambdas"
@@ -87,8 +88,10 @@ class TuningPage(Page):
             "test_tuned": number(gain.tuned.perplexity_known, 4),
         }
         found = "EM's weights take" if by_weights else f"{facts['tuned']} takes"
-        change = "{development_default} to {development_tuned}, and the test text from {test_default} to {test_tuned}"
-        outcome = f"{found} the development text from perplexity {change.format(**facts)}"
+        outcome = (
+            "{found} development perplexity from {development_default} to {development_tuned}, "
+            "and test perplexity from {test_default} to {test_tuned}"
+        ).format(found=found, **facts)
         if identity(settings) == identity(gain.default.settings):
             outcome = f"nothing beats the default, {facts['tuned']}, on the development text"
         self.view.headline.setText(f"At {describe_context(settings.n)}, {outcome}.")
@@ -96,14 +99,6 @@ class TuningPage(Page):
         self.apply.setEnabled(not applied)
         self.apply.setText("Applied" if applied else "Apply to the model")
         self._show_lengths(result)
-
-    def clear(self) -> None:
-        self._gains = None
-        self.weights.hide()
-        self.plot.show_series([])
-        self.table.show_columns([])
-        self.remark.clear()
-        self.apply.setEnabled(False)
 
     def _show_values(self, search: Search) -> None:
         symbol, values, perplexities = SYMBOLS[search.parameter], search.tried, search.perplexities

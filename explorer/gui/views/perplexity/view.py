@@ -75,7 +75,7 @@ class PerplexityView(View[PerplexityState]):
         )
         self.compute(partial(self._bench.run, setup, task), self._show, key=(setup, task), remedies=remedies)
         if self._outcome and (self._outcome.setup, self._outcome.task) == (setup, task):
-            self._page.present(self._outcome.held_out, self._outcome.result)
+            self._present()
 
     def restyle(self) -> None:
         self._invalidate()
@@ -89,14 +89,19 @@ class PerplexityView(View[PerplexityState]):
 
     def _show(self, outcome: Outcome | None) -> None:
         self._outcome = outcome
-        self.strip.show_sizes(outcome.held_out.split if outcome else None)
-        # While a refresh is due, the result may be that of a section which was just left.
+        self.strip.show_sizes(outcome.split if outcome else None)
         if outcome is None:
             self.headline.clear()
             for _, page in self._pages.values():
-                page.clear()
-        elif not self._due:
-            self._page.present(outcome.held_out, outcome.result)
+                page.results.hide()
+        else:
+            self._present()
+
+    def _present(self) -> None:
+        # While a refresh is due, the result may be that of a section which was just left.
+        if (outcome := self._outcome) and not self._due:
+            self._page.results.show()
+            self._page.present(outcome.result)
 
     def _ask_for(self, part: str) -> None:
         if path := ask_to_open(self, f"Choose a {part} file"):

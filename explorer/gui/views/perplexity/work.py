@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.corpus import Corpus
 from explorer.core.errors import InputError
 from explorer.core.evaluation.heldout import HeldOut
-from explorer.core.evaluation.split import Shares
+from explorer.core.evaluation.split import Shares, Split
 from explorer.core.evaluation.study import Study
 from explorer.core.text.text import Text
 
+_SECONDS_AT_ONCE = 0.05
 _SECONDS_BETWEEN_DRAWINGS = 0.25
 
 
@@ -38,8 +39,8 @@ class Task:
 class Outcome:
     setup: Setup
     task: Task
-    held_out: HeldOut = field(repr=False)
-    result: Any = field(repr=False)
+    split: Split
+    result: Any
 
 
 class Bench:
@@ -51,9 +52,11 @@ class Bench:
     def run(self, setup: Setup, task: Task) -> Generator[Outcome | None, None, None]:
         """None says that what is on show has no successor, and the reason is raised after it."""
         try:
-            study, due, waiting = self._study(setup), 0.0, None
+            study = self._study(setup)
+            # Results that are remembered arrive at once, and only the last of them is worth drawing.
+            due, waiting = time.monotonic() + _SECONDS_AT_ONCE, None
             for result in task.run(study, *task.arguments):
-                waiting = Outcome(setup, task, study.held_out, result)
+                waiting = Outcome(setup, task, study.held_out.split, result)
                 if time.monotonic() > due:
                     yield waiting
                     due, waiting = time.monotonic() + _SECONDS_BETWEEN_DRAWINGS, None
