@@ -36,7 +36,8 @@ def number(value: float | None, digits: int = 3) -> str:
         return "0"
     if not 1e-4 <= abs(value) < 1e12:
         return f"{value:.{digits - 1}e}".replace("-", "−", int(value < 0))
-    decimals = 0 if value == int(value) else max(0, digits - 1 - math.floor(math.log10(abs(value))))
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    decimals = 0 if value == int(value) else max(0, digits - 1 - exponent)
     return f"{value:,.{decimals}f}".replace("-", "−")
 
 
