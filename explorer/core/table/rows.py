@@ -40,7 +40,8 @@ class NextTokens:
 
     @property
     def unseen_probability(self) -> float:
-        return float(self.table.probabilities[self.table.counts == 0].sum())
+        share = float(self.table.probabilities[self.table.counts == 0].sum())
+        return share if len(self.seen) else round(share)
 
     @property
     def seen_part(self) -> Ints:
