@@ -8,12 +8,14 @@ import sys
 from collections.abc import Callable
 from functools import cache
 
+from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.explain import explain
 from explorer.core.generation import Sampling, generate
 from explorer.core.model import Model
 from explorer.core.places import places_of
 from explorer.core.settings import TokenizerKind
-from explorer.core.smoothing import METHODS
+from explorer.core.smoothing import METHODS, smoothed
+from explorer.core.storage.comparison import Comparison, recipes
 from explorer.core.table.browse import list_contexts
 from explorer.core.text.samples import read_sample
 
@@ -21,6 +23,16 @@ from explorer.core.text.samples import read_sample
 @cache
 def _model() -> Model:
     return Model.train(read_sample("poem"))
+
+
+def _store(model: Model) -> None:
+    comparison = Comparison.prepare(
+        HeldOut.build(model.corpus.text, model.settings), smoothed(model.settings)
+    )
+    for recipe in recipes(8, 2, 16):
+        form = comparison.build(recipe)
+        comparison.measure(recipe, form)
+        comparison.look_up(recipe, form, comparison.example())
 
 
 _TRAINED = [kind for kind in TokenizerKind if kind is not TokenizerKind.PRETRAINED]
@@ -31,6 +43,7 @@ JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("table", lambda model: (explain(model, "the", 0), places_of(model.corpus, [0, 1]))),
     ("table", lambda model: list_contexts(model.corpus, 1)),
     ("generate", lambda model: generate(model, Sampling()).trace()),
+    ("storage", _store),
 ]
 
 

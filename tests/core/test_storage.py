@@ -68,7 +68,8 @@ def measured(kind, setting=0):
 def test_the_arpa_file_and_the_lossless_forms_equal_the_model(method, tmp_path_factory, data, train, test):
     model, naive = storable(train, data.draw(random_settings(method)))
     test, path = [train[0][:10], *test[:2]], tmp_path_factory.getbasetemp() / "model.arpa"
-    assert save_arpa(model, path) == len((arpa := Arpa(path)).probabilities)
+    written, arpa = save_arpa(model, path), Arpa(path)
+    assert written == len(arpa.probabilities)
     for unit in map(naive.read, units_of(test, model.settings)):
         for at in range(unit[0] == "<s>", len(unit)):
             expected = naive.row(unit[:at])
@@ -99,7 +100,7 @@ def test_tokens_with_the_same_text_or_none_stay_different_words():
 
 @pytest.mark.parametrize("method", ["mle", "laplace", "add-k"])
 def test_a_method_without_backoff_is_refused_without_units(method, tmp_path):
-    with pytest.raises(InputError, match="without units.*Choose lines"):
+    with pytest.raises(InputError, match=r"without units.*Choose lines"):
         save_arpa(trained("a b a", smoothing=method, n=1), tmp_path / "model.arpa")
     assert not list(tmp_path.iterdir())
 

@@ -47,7 +47,7 @@ class Dial:
 DIALS = {
     Format.QUANTISED: Dial("The number of bits", 4, 8, 8),
     Format.PRUNED: Dial("The pruning threshold", 1, 1_000_000, 2),
-    Format.BLOOM: Dial("The filter's number of bits for each n-gram", 1, 32, 12),
+    Format.BLOOM: Dial("The filter's number of bits for each n-gram", 1, 32, 16),
 }
 
 

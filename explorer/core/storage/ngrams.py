@@ -102,8 +102,8 @@ def list_ngrams(model: Model, limit: int) -> Ngrams:
     """Refuses a model whose ARPA file would have more than about `limit` bytes."""
     if needs_units(model):
         raise InputError(
-            f"{model.method.title} without units cannot be stored as a list of n-grams: the first tokens of a "
-            "text need the shorter contexts' counts, and all later ones must ignore them. Choose lines, "
+            f"{model.method.title} without units cannot be stored as a list of n-grams: the first tokens "
+            "of a text need the shorter contexts' counts, and all later ones must ignore them. Choose lines, "
             "sentences or paragraphs as units, or a method that backs off, such as Kneser-Ney."
         )
     words = Words.of(model.corpus.vocabulary)

@@ -1,0 +1,161 @@
+"""One lookup as a picture, a row for each step: the probes, the way down the trie, or the bits."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.core.display import counted, number, shortened
+from explorer.core.storage.comparison import Format, Lookup
+from explorer.core.storage.form import Branch, Path, Probe, Question, Questions, Search
+from explorer.gui.theme import mix, theme
+from explorer.gui.widgets.chips import Chip, chip_width, paint_chip
+
+_LEFT, _RIGHT, _CENTRE = (
+    Qt.AlignmentFlag.AlignVCenter | side
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter)
+)
+_TEXT = 13
+
+
+def verdict(lookup: Lookup) -> str:
+    trace, chance = lookup.trace, number(lookup.probability)
+    if isinstance(trace, Questions):
+        quantum = sum(all(question.bits) for question in trace.questions)
+        low, high = 2**quantum // 2, 2**quantum - 1
+        answer = "never" if not quantum else "once" if quantum == 1 else f"{low:,} to {high:,} times"
+        truth = "Right" if lookup.count >= low else "A false positive"
+        return f"The filter says {answer}. {truth}: the count is {lookup.count:,}. Score {chance}."
+    if isinstance(trace, Search):
+        sought = f"the hash {trace.sought}" if lookup.recipe.format == Format.HASHED else "the line"
+        work = f"{counted(len(trace.probes), 'probe')} for {sought}"
+    else:
+        work = f"{counted(len(trace.branches), 'step')} from the last token back"
+    if lookup.found:
+        return f"{work}: found. P = {chance}."
+    return f"{work}: {'pruned away' if lookup.count else 'not there'}. Backing off gives P = {chance}."
+
+
+class LookupPicture(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lookup: Lookup | None = None
+        self._label: Callable[[int], str] = str
+        self.setAccessibleName("Lookup")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_lookup(self, lookup: Lookup | None, label: Callable[[int], str] = str) -> None:
+        """`label` gives the text of a word."""
+        self.lookup, self._label = lookup, label
+        self.setAccessibleDescription(verdict(lookup) if lookup else "")
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(260), theme.px(76))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.lookup:
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            ink = theme.series(list(Format).index(self.lookup.recipe.format))
+            match self.lookup.trace:
+                case Search(sought, size, probes):
+                    for step, row in self._rows(painter, len(probes), 16, "probe"):
+                        _paint_probe(painter, row, ink, probes[step], sought, size)
+                case Path(branches):
+                    for step, row in self._rows(painter, len(branches), 25, "step"):
+                        _paint_branch(painter, row, ink, branches[step], step, self._label)
+                case Questions(size, questions):
+                    for step, row in self._rows(painter, len(questions), 19, "question"):
+                        _paint_question(painter, row, ink, questions[step], size)
+
+    def _rows(self, painter: QPainter, steps: int, least: int, noun: str) -> list[tuple[int, QRectF]]:
+        """Where the steps go. If they do not all fit, a line of text stands for the middle ones."""
+        count = min(steps, max(3, self.height() // theme.px(least)))
+        height = min(self.height() / max(count, 1), theme.px(least * 2))
+        rects = [QRectF(0, line * height, self.width(), height) for line in range(count)]
+        if count == steps:
+            return list(enumerate(rects))
+        gap = count // 2
+        _write(painter, rects[gap], f"⋮  {counted(steps - count + 1, 'more ' + noun)}", _CENTRE)
+        return [(line + (steps - count) * (line > gap), rects[line]) for line in range(count) if line != gap]
+
+
+def _write(painter: QPainter, rect: QRectF, text: str, side: Qt.AlignmentFlag, strong: bool = False) -> None:
+    painter.setFont(theme.font(_TEXT, strong))
+    painter.setPen(QColor(theme.colors.text if strong else theme.colors.muted))
+    fitted = painter.fontMetrics().elidedText(
+        shortened(text, 200), Qt.TextElideMode.ElideRight, int(rect.width())
+    )
+    painter.drawText(rect, side | Qt.TextFlag.TextDontClip, fitted)
+
+
+def _bar(painter: QPainter, rect: QRectF, color: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    painter.drawRoundedRect(rect, theme.px(3), theme.px(3))
+
+
+def _paint_probe(painter: QPainter, row: QRectF, ink: QColor, probe: Probe, sought: str, size: int) -> None:
+    """The part of the array that is left, the place that is read, and what stands there."""
+    track = row.adjusted(theme.px(5), row.height() * 0.22, -row.width() * 0.56, -row.height() * 0.22)
+    low, high, place = (track.left() + track.width() * at / size for at in probe[:3])
+    sunken = QColor(theme.colors.sunken)
+    _bar(painter, track, sunken)
+    _bar(painter, QRectF(low, track.top(), high - low, track.height()), mix(ink, sunken, 0.6))
+    _bar(painter, QRectF(place - theme.px(2), row.top() + 1, theme.px(4), row.height() - 2), ink)
+    found, words = probe.entry == sought, row.adjusted(track.right() + theme.px(12), 0, 0, 0)
+    _write(painter, words.adjusted(0, 0, -theme.px(64), 0), probe.entry, _LEFT, found)
+    _write(painter, words, "found" if found else "go right" if probe.early else "go left", _RIGHT, found)
+
+
+def _paint_branch(
+    painter: QPainter, row: QRectF, ink: QColor, branch: Branch, step: int, label: Callable[[int], str]
+) -> None:
+    """The word that is sought, below its parent and between its nearest siblings."""
+    choice = counted(branch.children, "child", "children") if step else counted(branch.children, "word")
+    _write(painter, row, choice, _RIGHT)
+    area = row.adjusted(0, 0, -theme.px(104), 0)
+    height, gap, found = min(row.height() - 4, theme.px(25)), theme.px(6), branch.word in branch.around
+
+    def cell(word: int, edge: float, side: float) -> QRectF:
+        width = min(chip_width(label(word), 14), area.width() / 3)
+        return QRectF(edge + width * (side - 1) / 2, row.bottom() - height - 1, width, height)
+
+    own, parent = cell(branch.word, area.center().x(), 0), QPointF(area.center().x(), row.top())
+    before = [word for word in reversed(branch.around) if word < branch.word]
+    for side, words in ((-1, before), (1, [word for word in branch.around if word > branch.word])):
+        rect = own
+        for word in words:
+            rect = cell(word, rect.right() + gap if side > 0 else rect.left() - gap, side)
+            if area.contains(rect):
+                if step:
+                    painter.setPen(QColor(theme.colors.border))
+                    painter.drawLine(parent, QPointF(rect.center().x(), rect.top()))
+                paint_chip(painter, rect, Chip(label(word), QColor(theme.colors.sunken)), 14)
+    paint_chip(painter, own, Chip(label(branch.word), None if found else QColor(theme.colors.surface)), 14)
+    style = Qt.PenStyle.SolidLine if found else Qt.PenStyle.DotLine
+    painter.setPen(QPen(ink if found else QColor(theme.colors.danger), theme.px(2), style))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(own, theme.px(5), theme.px(5))
+    if step:
+        painter.drawLine(parent, QPointF(parent.x(), own.top()))
+
+
+def _paint_question(painter: QPainter, row: QRectF, ink: QColor, question: Question, size: int) -> None:
+    """The whole filter as a strip, with the bits that are read at their places."""
+    _write(painter, row, f"{question.at_least:,} or more?", _LEFT)
+    _write(painter, row, "yes" if all(question.bits) else "no", _RIGHT, strong=True)
+    track = row.adjusted(theme.px(106), row.height() * 0.36, -theme.px(42), -row.height() * 0.36)
+    _bar(painter, track, QColor(theme.colors.sunken))
+    painter.setFont(theme.font(12, bold=True))
+    # A 0 decides the answer, so no 1 may cover it.
+    for bit, place in sorted(zip(question.bits, question.places, strict=True), reverse=True):
+        box = QRectF(0, 0, theme.px(14), min(row.height() - 2, theme.px(20)))
+        box.moveCenter(QPointF(track.left() + track.width() * place / size, row.center().y()))
+        painter.setPen(QPen(QColor(theme.colors.surface if bit else theme.colors.danger), theme.scale))
+        painter.setBrush(ink if bit else QColor(theme.colors.surface))
+        painter.drawRoundedRect(box, theme.px(3), theme.px(3))
+        painter.drawText(box, _CENTRE, str(int(bit)))

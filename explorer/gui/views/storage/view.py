@@ -1,0 +1,177 @@
+"""Storage: the model in six forms, by size and by perplexity, and one lookup in any of them."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from explorer.core.display import counted, percent, shortened
+from explorer.core.smoothing import smoothed
+from explorer.core.storage.comparison import DIALS, Format, Lookup
+from explorer.core.storage.ngrams import needs_units
+from explorer.core.text.sources import read_text
+from explorer.gui.requests import ShowInTable
+from explorer.gui.theme import theme
+from explorer.gui.view import View
+from explorer.gui.views.storage import results
+from explorer.gui.views.storage.lookup import LookupPicture, verdict
+from explorer.gui.views.storage.state import StorageState
+from explorer.gui.views.storage.work import Shelf, Source, export, stock
+from explorer.gui.widgets.chips import Chip, ChipRow
+from explorer.gui.widgets.controls import Button, Slider, line_edit
+from explorer.gui.widgets.export import ask_to_open, ask_to_save, export_button
+from explorer.gui.widgets.labels import Label, describe
+from explorer.gui.widgets.layout import Card, column, row, split, wrapping
+from explorer.gui.widgets.notice import Remedy
+from explorer.gui.widgets.plot import Plot
+from explorer.gui.widgets.table import DataTable
+
+_THRESHOLDS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100)
+_FILTER_BITS = (2, 3, 4, 6, 8, 10, 12, 14, 16, 20, 24, 32)
+_FIELDS = {Format.QUANTISED: "bits", Format.PRUNED: "threshold", Format.BLOOM: "filter_bits"}
+
+
+class StorageView(View[StorageState]):
+    initial = StorageState()
+
+    def build(self) -> None:
+        self._shelf: Shelf | None = None
+        quantised = DIALS[Format.QUANTISED]
+        self.bits = self._dial(Format.QUANTISED, Slider(range(quantised.low, quantised.high + 1)))
+        self.threshold = self._dial(Format.PRUNED, Slider(_THRESHOLDS))
+        self.filter_bits = self._dial(Format.BLOOM, Slider(_FILTER_BITS))
+        self.export = Button("Export ARPA…", self._export, tip="Save this model, trained on the whole text")
+        self.test = Button("", icon="file-outline", role="flat", tip="Choose the test text")
+        menu = QMenu(self.test)
+        menu.addAction("Choose a test file…", self._ask_for_test)
+        menu.addAction("Test on the training text itself", lambda: self.change(test=self.workspace.text))
+        menu.addAction("Test on the last tenth of the text", partial(self.change, test=None))
+        self.test.setMenu(menu)
+
+        self.plot = Plot("Size and perplexity", results.SIZE_AXIS, results.PERPLEXITY_AXIS)
+        self.plot.clicked.connect(lambda series, _: self._choose(series))
+        self.remark = Label(role="small", wrap=True)
+        self.table = DataTable("Stored forms")
+        self.table.selected.connect(self._choose)
+        self.ngram = self.bind(line_edit("Type an n-gram to look up"), "ngram", "N-gram to look up")
+        self.chips, self.picture, self.verdict = ChipRow(), LookupPicture(), Label(wrap=True)
+        describe(self.chips, "The n-gram", "Click to see it in the table")
+        self.chips.clicked.connect(self._show_in_table)
+
+        dials = (
+            row("Bits for a number", self.bits),
+            row("Prune below", self.threshold),
+            row("Bloom bits for an n-gram", self.filter_bits),
+        )
+        tools = (self.test, self.export, export_button(self.plot, self.table))
+        forms = Card("", (self.table, 1))
+        forms.body.setContentsMargins(6, 2, 6, 2)
+        lookup = Card("", row((self.ngram, 1), self.chips), (self.picture, 1), self.verdict)
+        self.add(
+            wrapping(*dials),
+            (
+                split(
+                    (Card("", (self.plot, 1), self.remark, tools=tools), 1),
+                    (column(forms, (lookup, 1), spacing=8), 1),
+                ),
+                1,
+            ),
+        )
+        self.restyle()
+
+    def refresh(self) -> None:
+        source, wanted = self._source, self.state.recipes
+        self.note.clear()
+        if source.settings != self.workspace.settings:
+            self.note.say("Without smoothing the perplexity is infinite, so this view stores Kneser-Ney.")
+        name = shortened(source.test.name, 20).replace("&", "&&") if source.test else "last tenth"
+        self.test.setText(f"Test: {name} ▾")
+        current = self._shelf if self._shelf and self._shelf.source == source else None
+        if current:
+            self._present(current)
+        else:
+            self.abandon("lookup")
+        work = partial(stock, source, wanted, self._shelf)
+        self.compute(work, self._show, key=(source, wanted), dim=not current, remedies=self._remedies())
+
+    def restyle(self) -> None:
+        header = max(self.table.horizontalHeader().sizeHint().height(), theme.px(34))
+        self.table.setFixedHeight(header + theme.px(30) * len(Format) + 2)
+
+    def facts(self) -> Mapping[str, str]:
+        return results.facts(self._shelf) if self._shelf else {}
+
+    @property
+    def _source(self) -> Source:
+        return Source(self.workspace.corpus, smoothed(self.workspace.settings), self.state.test)
+
+    def _dial(self, kind: Format, slider: Slider) -> Slider:
+        """Moving a form's slider also chooses that form."""
+        slider.changed.connect(lambda _: self.change(format=kind))
+        return self.bind(slider, _FIELDS[kind], DIALS[kind].name, DIALS[kind].name)
+
+    def _remedies(self) -> tuple[Remedy, ...]:
+        workspace = self.workspace
+        if workspace.model.method.smooths and needs_units(workspace.model):
+            return (
+                ("Use lines as units", partial(workspace.change, units="line")),
+                ("Use Kneser-Ney", partial(workspace.change, smoothing="kneser-ney")),
+            )
+        return ()
+
+    def _choose(self, index: int) -> None:
+        if self._shelf and index < len(self._shelf.results):
+            self.change(format=list(Format)[index])
+
+    def _show(self, shelf: Shelf | None) -> None:
+        self._shelf = shelf
+        if shelf:
+            self._present(shelf)
+            return
+        self.plot.show_series([])
+        self.table.show_columns([])
+        self.chips.show_chips([])
+        self.picture.show_lookup(None)
+        for label in (self.headline, self.remark, self.verdict):
+            label.clear()
+
+    def _present(self, shelf: Shelf) -> None:
+        chosen, typed = Format(self.state.format), self.state.ngram
+        exact = shelf.comparison.exact
+        self.plot.show_series(results.series(shelf, chosen), y=results.perplexity_axis(shelf))
+        self.table.show_columns(results.columns(shelf.results))
+        self.restyle()
+        unknown = f"{percent(exact.unknown / exact.tokens)} unknown and left out"
+        self.remark.setText(f"{counted(exact.tokens, 'test token')}, {unknown}. {shelf.results[-1].remark}")
+        if chosen in shelf.forms:
+            self.table.select(list(Format).index(chosen))
+            self.headline.setText(results.headline(shelf, chosen))
+            work, key = partial(shelf.look_up, chosen, typed), (shelf.source, shelf.forms[chosen][0], typed)
+            self.compute(work, partial(self._show_lookup, shelf), purpose="lookup", key=key, dim=False)
+        else:
+            self.headline.setText("Building the forms…")
+
+    def _show_lookup(self, shelf: Shelf, lookup: Lookup) -> None:
+        vocabulary, ids = shelf.comparison.held_out.corpus.vocabulary, shelf.comparison.ngrams.words.ids
+        self.chips.show_chips([Chip(vocabulary.label(token)) for token in lookup.ngram])
+        self.picture.show_lookup(lookup, lambda word: vocabulary.label(ids[word]))
+        self.verdict.setText(verdict(lookup))
+
+    def _show_in_table(self) -> None:
+        """Ids differ between the training part and the whole text, so tokens go by their text."""
+        vocabulary = self.workspace.corpus.vocabulary
+        ids = {vocabulary.label(token): token for token in range(len(vocabulary.members))}
+        *context, token = (ids.get(chip.label, vocabulary.unknown) for chip in self.chips.chips)
+        self.workspace.request(ShowInTable(tuple(context), token))
+
+    def _ask_for_test(self) -> None:
+        if path := ask_to_open(self, "Choose a test file"):
+            self.compute(
+                partial(read_text, path), lambda text: self.change(test=text), purpose="test", dim=False
+            )
+
+    def _export(self) -> None:
+        source, workspace = self._source, self.workspace
+        if path := ask_to_save(self, f"{source.settings.smoothing}-{source.settings.n + 1}-gram.arpa"):
+            work = partial(export, source, path)
+            workspace.jobs.start(f"save/{path}", work, workspace.announced.emit, workspace.problem.emit)
