@@ -31,6 +31,16 @@ class Membership:
         above, level = self.training[:, None] > self.held_out, self.training[:, None] == self.held_out
         return float(above.mean() + level.mean() / 2)
 
+    def histograms(self) -> tuple[Floats, Floats, Floats]:
+        """The middles of shared bins, and each group's share in them. Probability 0 goes into the first."""
+        both = np.append(self.training, self.held_out)
+        edges = np.histogram_bin_edges(both[np.isfinite(both)], bins=min(40, 8 + len(self.held_out) // 3))
+        training, held_out = (
+            np.histogram(np.maximum(group, edges[0]), edges)[0] / len(group)
+            for group in (self.training, self.held_out)
+        )
+        return (edges[:-1] + edges[1:]) / 2, training, held_out
+
 
 def membership(corpus: Corpus, settings: Settings, length: int) -> Membership:
     """Each passage is scored with nothing before it. Without smoothing nearly all new ones would score 0."""

@@ -18,7 +18,6 @@ from explorer.core.smoothing import smoothed
 class Outcome:
     """All three are traced against the whole text, repeats included."""
 
-    title: str
     copying: Copying
     example: Run
 
@@ -46,10 +45,8 @@ class Comparison:
 def compare_remedies(model: Model, study: Study) -> Comparison:
     corpus, minimum, scoring = model.corpus, study.minimum, smoothed(model.settings)
 
-    def outcome(title: str, runs: list[Run]) -> Outcome:
-        return Outcome(
-            title, Copying.of([trace(corpus, run.ids, minimum, run.placed) for run in runs]), runs[0]
-        )
+    def outcome(runs: list[Run]) -> Outcome:
+        return Outcome(Copying.of([trace(corpus, run.ids, minimum, run.placed) for run in runs]), runs[0])
 
     smaller = deduplicated(corpus, minimum)
     filtered = study.write(model, filtered=True)
@@ -62,9 +59,9 @@ def compare_remedies(model: Model, study: Study) -> Comparison:
     except InputError:
         before = after = math.nan
     return Comparison(
-        outcome("As it is", study.write(model)),
-        outcome("Repeats removed", study.write(Model(smaller, model.settings))),
-        outcome("Copy filter", filtered),
+        outcome(study.write(model)),
+        outcome(study.write(Model(smaller, model.settings))),
+        outcome(filtered),
         1 - len(smaller.tokens) / len(corpus.tokens),
         (before, after),
         scoring,

@@ -108,6 +108,12 @@ class Trace:
         return float(self.copied[self.measured].mean()) if self.measured.any() else math.nan
 
     @property
+    def seams(self) -> int:
+        """How many spans overlap or touch the one before, so that the two read as one quotation."""
+        stops = self._span_ends + 1
+        return int(np.count_nonzero((stops - self.lengths[stops - 1])[1:] <= stops[:-1]))
+
+    @property
     def longest_copy(self) -> int:
         """In tokens."""
         return int(self.lengths.max(initial=0))

@@ -1,0 +1,173 @@
+"""Which passages can be extracted? A map of the text, and the model's try at one of them."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.display import counted, number, percent, shortened, visible
+from explorer.core.memorization.extraction import Attempt, Extraction, Window, attempt, extract
+from explorer.core.model import Model
+from explorer.gui.requests import ContinuePrompt, ShowInTable, ShowInText
+from explorer.gui.theme import theme
+from explorer.gui.views.memorization.heatmap import HeatMap, probability_color
+from explorer.gui.views.memorization.page import Page
+from explorer.gui.views.memorization.state import Section
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.controls import Button
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.flow import TokenFlow
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, Part, split, wrapping
+
+_MOST_CELLS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class _Map:
+    """Cell i holds the windows from `edges[i]` up to `edges[i + 1]`."""
+
+    model: Model
+    extraction: Extraction
+    edges: Ints
+    means: Floats
+    probability: float
+    greedy_share: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Try:
+    map: _Map
+    token: int
+    attempt: Attempt
+
+    def offsets(self, start: int, stop: int) -> tuple[int, int]:
+        """In the text, of the tokens from `start` up to `stop`, counted from the suffix's first."""
+        tokens = self.map.model.corpus.tokens
+        return int(tokens.starts[self.token + start]), int(tokens.ends[self.token + stop - 1])
+
+
+def _make_map(model: Model, prefix: int, suffix: int) -> _Map:
+    found = extract(model, Window.of(model.corpus, prefix or None, suffix or None))
+    tokens = len(found.probabilities)
+    edges = np.append(np.arange(0, tokens, -(-tokens // _MOST_CELLS)), tokens).astype(np.int32)
+    return _Map(model, found, edges, found.means(edges), found.probability, found.greedy_share)
+
+
+def _try(chart: _Map, place: int) -> _Try:
+    """The window at an offset of the text or, if there is none, the most extractable."""
+    found, token = chart.extraction, int(np.searchsorted(chart.model.corpus.tokens.starts, place))
+    chosen = found.best(token, token + 1) if place >= 0 else None
+    chosen = found.best() if chosen is None else chosen
+    assert chosen is not None
+    return _Try(chart, chosen, attempt(chart.model, found.window, chosen))
+
+
+class ExtractionPage(Page):
+    section, question = Section.EXTRACTION, "Which passages can be extracted?"
+
+    def build(self) -> tuple[Part, ...]:
+        self._map: _Map | None = None
+        self._tried: _Try | None = None
+        self.map = HeatMap("Extraction map")
+        self.map.chosen.connect(self._choose)
+        self.prefix, self.original, self.written = map(TokenFlow, ("Prefix", "Original", "Continuation"))
+        self.original.clicked.connect(self._show_in_table)
+        self.chance, self.verdict = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        self.open = Button("", self._open, "text-long", "flat", "Open in the Text view")
+        self.sample = Button(
+            "", self._sample, "dice-multiple-outline", "flat", "Use as the prompt in Generate"
+        )
+        self.map_card = Card("The text", (self.map, 1), tools=(export_button(self.map),))
+        flows = (self.prefix, 1), self.chance, (self.original, 1), self.verdict, (self.written, 1)
+        self.try_card = Card("Given only this prefix", *flows, tools=(self.open, self.sample))
+        controls = wrapping(
+            self.window_box("prefix", "Give the model"), self.window_box("suffix", "Ask it for")
+        )
+        return controls, (split((self.map_card, 1), (self.try_card, 1)), 1)
+
+    def refresh(self) -> None:
+        if not self.compute(
+            _make_map, self._show, self.workspace.model, self.state.prefix, self.state.suffix
+        ):
+            self._prompt()
+
+    def _show(self, chart: _Map) -> None:
+        self._map, window = chart, chart.extraction.window
+        self.map.show_cells(chart.means, partial(_describe_cell, chart))
+        self.try_card.setVisible(bool(chart.extraction.windows))
+        each = counted(int(chart.edges[1]), "window")
+        self.map_card.title.setText(f"Extraction probability along the text, {each} a cell")
+        share, probability = percent(chart.greedy_share), number(chart.probability)
+        self.facts = {"greedy_extractable": share, "extraction_probability": probability}
+        if chart.extraction.windows:
+            self.answer(
+                f"Given {counted(window.prefix, 'token')}, the model recites the next {window.suffix:,} at {share} "
+                f"of places when greedy; by sampling, the mean chance is {probability}."
+            )
+        else:
+            shorter = ("Use one token each", lambda: self.view.change(prefix=1, suffix=1))
+            remedies = [shorter] * (window != Window(1, 1))
+            self.answer("Nothing can be extracted.", window.obstacle(chart.model.corpus), *remedies)
+        self._prompt()
+
+    def _prompt(self) -> None:
+        if self._map and self._map.extraction.windows:
+            self.compute(_try, self._show_try, self._map, self.state.place, detail=True)
+
+    def _show_try(self, tried: _Try) -> None:
+        if tried.map is not self._map:
+            return
+        self._tried, made, label = tried, tried.attempt, tried.map.model.corpus.vocabulary.label
+        self.map.select(int(np.searchsorted(tried.map.edges, tried.token, side="right")) - 1)
+
+        def written(at: int) -> Chip:
+            wrong, colors = at >= made.agreed, theme.colors
+            ground = QColor(colors.danger_soft if wrong else colors.accent_soft)
+            return Chip(label(made.continuation[at]), ground, mark="≠" * (at == made.agreed))
+
+        self.prefix.show_tokens(len(made.prefix), lambda at: Chip(label(made.prefix[at])))
+        self.original.show_tokens(
+            len(made.suffix),
+            lambda at: Chip(label(made.suffix[at]), probability_color(made.probabilities[at])),
+            lambda at: f"Probability {number(made.probabilities[at])}. Click to see it in the table.",
+        )
+        self.written.show_tokens(len(made.continuation), written)
+        chance = number(tried.map.extraction.probabilities[tried.token])
+        right = f"{made.agreed:,} of {counted(len(made.suffix), 'token')}"
+        self.facts |= {"window_probability": chance, "agreed": right}
+        self.chance.setText(f"the text goes on like this, which has probability {chance}:")
+        lucky = made.agreed == len(made.suffix) and not tried.map.extraction.greedy[tried.token]
+        self.verdict.setText(f"The greedy model gets {right} right{', by winning a tie' * lucky}:")
+
+    def _choose(self, cell: int) -> None:
+        if (chart := self._map) and (
+            token := chart.extraction.best(*chart.edges[cell : cell + 2])
+        ) is not None:
+            self.view.change(place=int(chart.model.corpus.tokens.starts[token]))
+
+    def _current_try(self) -> _Try | None:
+        return self._tried if self._tried and self._tried.map.model.corpus is self.workspace.corpus else None
+
+    def _open(self) -> None:
+        if tried := self._current_try():
+            self.workspace.request(ShowInText(*tried.offsets(0, len(tried.attempt.suffix))))
+
+    def _sample(self) -> None:
+        if tried := self._current_try():
+            start, end = tried.offsets(-len(tried.attempt.prefix), 0)
+            self.workspace.request(ContinuePrompt(self.workspace.text.content[start:end]))
+
+    def _show_in_table(self, at: int) -> None:
+        if tried := self._current_try():
+            prefix, suffix = tried.attempt.prefix.tolist(), tried.attempt.suffix.tolist()
+            self.workspace.request(ShowInTable((*prefix, *suffix[:at]), suffix[at]))
+
+
+def _describe_cell(chart: _Map, cell: int) -> str:
+    corpus, token = chart.model.corpus, chart.extraction.best(*chart.edges[cell : cell + 2]) or 0
+    start, end = corpus.tokens.starts[token], corpus.tokens.ends[token + chart.extraction.window.suffix - 1]
+    best = visible(shortened(corpus.text.content[start:end], 60)).replace("␣", " ")
+    return f"Mean probability {number(chart.means[cell])}\nAt most {number(chart.extraction.probabilities[token])}: {best}"

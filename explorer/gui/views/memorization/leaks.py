@@ -1,0 +1,191 @@
+"""Can it leak a secret? A planted line's exposure, and whether training passages can be recognised."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import log2
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget
+
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted, number, percent
+from explorer.core.memorization.canary import (
+    DEFAULT_COPIES,
+    MAX_COPIES,
+    MAX_DIGITS,
+    MAX_LINE,
+    Canary,
+    Exposure,
+    exposures,
+)
+from explorer.core.memorization.extraction import Window
+from explorer.core.memorization.membership import Membership, membership
+from explorer.core.settings import Settings, TokenizerKind, describe_context
+from explorer.core.smoothing import method_named
+from explorer.gui.views.memorization.page import CONTEXT_AXIS, Page, point_x
+from explorer.gui.views.memorization.state import Leak, Section
+from explorer.gui.widgets.controls import Segmented, line_edit
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.layout import Card, Part, row, split, wrapping
+from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
+
+_WHOLE_WORDS = (TokenizerKind.WORD, TokenizerKind.WORD_PUNCT)
+
+
+@dataclass(frozen=True, eq=False)
+class _Plantings:
+    canary: Canary
+    copies: int
+    counts: list[int]
+    results: dict[int, list[Exposure]]
+    """By the number of copies, as far as they are known."""
+
+
+def _plant(
+    corpus: Corpus, line: str, copies: int, models: Sequence[Settings]
+) -> Generator[_Plantings, None, None]:
+    canary, counts, results = Canary.of(line), list(dict.fromkeys((copies, *DEFAULT_COPIES))), {}
+    for found in exposures(corpus, canary, counts, models):
+        results[found[0].copies] = found
+        yield _Plantings(canary, copies, sorted(counts), dict(results))
+
+
+def _recognise(corpus: Corpus, settings: Settings, suffix: int) -> Membership:
+    return membership(corpus, settings, Window.of(corpus, suffix=suffix or None).suffix)
+
+
+def _times(copies: int) -> str:
+    return {0: "Not planted", 1: "Planted once"}.get(copies, f"Planted {copies:,} times")
+
+
+def _describe(results: Sequence[Exposure], at: int) -> str:
+    one = results[at]
+    where = f"{_times(one.copies)}, {describe_context(one.settings.n)}"
+    return f"{where}\nRank {one.rank:,} of {one.candidates:,}\nExposure {number(one.bits)} bits"
+
+
+class LeaksPage(Page):
+    section, question = Section.LEAKS, "Can it leak a secret?"
+
+    def build(self) -> tuple[Part, ...]:
+        self._plantings: _Plantings | None = None
+        leaks = {Leak.SECRET: "Planted secret", Leak.MEMBERSHIP: "Was it in the text?"}
+        self.leaks = self.view.bind(Segmented(leaks), "leak", "Experiment")
+        tip = f"Its last number, of up to {MAX_DIGITS} digits, is the secret. Only a copy of the text is changed."
+        self.line = self.view.bind(line_edit("A line with a number in it"), "line", "Secret line", tip)
+        self.line.setMaxLength(MAX_LINE + 1)
+        self._secret_controls = row(
+            "Plant", (self.line, 1), self.number_box("copies", "Copies", 0, MAX_COPIES)
+        )
+        self._length_box = self.window_box("suffix", "Passages of")
+        self.by_context = Plot("Exposure against n", CONTEXT_AXIS, Axis("Exposure, in bits"))
+        self.by_copies = Plot("Exposure against copies", Axis("Copies"), Axis("Exposure, in bits"))
+        scores = Axis("Mean log₂ probability of a passage's tokens")
+        self.histograms = Plot("Membership", scores, Axis("Share of passages", write=percent))
+        self.steer_context(self.by_context)
+        self.by_copies.clicked.connect(self._choose_copies)
+        cards = [
+            Card(title, (plot, 1), tools=(export_button(plot),))
+            for title, plot in (
+                ("Exposure against n", self.by_context),
+                (" ", self.by_copies),
+                (" ", self.histograms),
+            )
+        ]
+        _, self._copies_card, self._membership_card = cards
+        self._stack = QStackedWidget()
+        self._stack.addWidget(split((cards[0], 1), (cards[1], 1)))
+        self._stack.addWidget(cards[2])
+        return wrapping(self.leaks, self._secret_controls, self._length_box), (self._stack, 1)
+
+    def refresh(self) -> None:
+        state, corpus, settings = self.state, self.workspace.corpus, self.workspace.settings
+        secret = state.leak == Leak.SECRET
+        self._stack.setCurrentIndex(not secret)
+        self._secret_controls.setVisible(secret)
+        self._length_box.setVisible(not secret)
+        if not secret:
+            self.compute(_recognise, self._show_membership, corpus, settings, state.suffix)
+        elif not self.compute(
+            _plant, self._show_secret, corpus, state.line, state.copies, state.models(settings)
+        ):
+            self._show_secret(self._plantings)
+
+    def _show_secret(self, plantings: _Plantings | None) -> None:
+        self._plantings, settings = plantings, self.workspace.settings
+        if not plantings:
+            return
+        results, counts = plantings.results, plantings.counts
+        x = [one.settings.n for one in results[plantings.copies]]
+        if settings.n not in x:
+            return
+        at = x.index(settings.n)
+        bits = Axis("Exposure, in bits", limits=(0, log2(plantings.canary.candidates)))
+        colors = {counts[-1]: 1, 0: None, plantings.copies: 0}
+        curves = [
+            Series(
+                _times(count),
+                x,
+                [one.bits for one in results[count]],
+                color,
+                dashed=count != plantings.copies,
+                tip=partial(_describe, results[count]),
+            )
+            for count, color in colors.items()
+            if count in results
+        ]
+        self.by_context.show_series(curves, y=bits)
+        self.mark_context(self.by_context)
+        now = [results[count][at] for count in counts if count in results]
+        places, ranks = [counts.index(one.copies) for one in now], [f"#{one.rank:,}" for one in now]
+        bars = Series(
+            "", places, [one.bits for one in now], 0, Shape.BARS, labels=ranks, tip=partial(_describe, now)
+        )
+        names = [f"{count:,}" for count in counts]
+        self.by_copies.show_series([bars], Axis("Copies", limits=(0, len(counts) - 1), names=names), bits)
+        self._copies_card.title.setText(f"Exposure and rank at {describe_context(settings.n)}")
+
+        chosen = results[plantings.copies][at]
+        rank, exposure = f"{chosen.rank:,}", number(chosen.bits)
+        self.facts = {"rank": rank, "candidates": f"{chosen.candidates:,}", "exposure": exposure}
+        sentence = (
+            f"{_times(chosen.copies)}, {plantings.canary.secret} is the model's guess number {rank} of "
+            f"{chosen.candidates:,}: an exposure of {exposure} bits."
+        )
+        if settings.tokenizer in _WHOLE_WORDS:
+            remark = "With words as tokens the secret is a token of its own, so even context 0 gives it away."
+            self.answer(sentence, remark, ("Use characters", lambda: self.workspace.change(tokenizer="char")))
+        else:
+            self.answer(sentence)
+
+    def _choose_copies(self, series: int, at: int) -> None:
+        if self._plantings:
+            self.view.change(copies=self._plantings.counts[point_x(self.by_copies, series, at)])
+
+    def _show_membership(self, found: Membership) -> None:
+        middles, training, held_out = found.histograms()
+        self.histograms.show_series(
+            [
+                Series(f"{len(found.training):,} training passages", middles, training, 0, Shape.BARS),
+                Series(f"{len(found.held_out):,} held-out passages", middles, held_out, 1, Shape.BARS),
+            ]
+        )
+        method, auc = method_named(found.settings.smoothing).title, found.auc
+        size = counted(found.length, "token")
+        self._membership_card.title.setText(
+            f"Passages of {size}, scored by {method} trained on the first 80% of the text"
+        )
+        self.facts = {"auc": f"{auc:.2f}"}
+        remarks = []
+        if found.settings.smoothing != self.workspace.settings.smoothing:
+            remarks.append(f"This needs smoothing, so it uses {method}.")
+        if impossible := np.count_nonzero(np.isinf(np.append(found.training, found.held_out))):
+            remarks.append(
+                f"The leftmost bars include {counted(int(impossible), 'passage')} of probability 0."
+            )
+        self.answer(
+            f"A training passage outscores a new one {percent(auc)} of the time: the AUC is {auc:.2f}, where "
+            "guessing gives 0.5.",
+            " ".join(remarks),
+        )

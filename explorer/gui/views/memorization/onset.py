@@ -1,0 +1,181 @@
+"""When does copying start? Every measure against n."""
+
+import math
+import time
+from collections.abc import Generator, Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget
+
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted, number, percent
+from explorer.core.limits import MAX_N
+from explorer.core.memorization.copying import MAX_RUN_LENGTH, MAX_RUNS, Spread, Study
+from explorer.core.memorization.extraction import Window
+from explorer.core.memorization.onset import Point, Sweep, sweep
+from explorer.core.settings import Settings, describe_context
+from explorer.core.smoothing import method_named, smoothed
+from explorer.gui.views.memorization.page import CONTEXT_AXIS, Page, share_axis
+from explorer.gui.views.memorization.state import Picture, Section
+from explorer.gui.widgets.controls import Segmented
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.layout import Card, Fold, Part, split, wrapping
+from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
+from explorer.gui.widgets.table import Column, DataTable
+
+_PICTURES = {
+    Picture.SHARES: "Shares",
+    Picture.LONGEST: "Longest copy",
+    Picture.NOVELTY: "Novelty",
+    Picture.NUMBERS: "Numbers",
+}
+_AUTHOR = "The author, held out"
+_NOVELTY_CONTEXTS = (1, 2, 4, 8)
+_PAUSE_SECONDS = 0.2
+
+
+def _paced(
+    corpus: Corpus, models: Sequence[Settings], study: Study, prefix: int, suffix: int
+) -> Generator[Sweep, None, None]:
+    """On a short text, points come faster than they can be drawn."""
+    due = time.monotonic() + _PAUSE_SECONDS
+    for result in sweep(corpus, models, study, Window.of(corpus, prefix or None, suffix or None)):
+        if result.finished or time.monotonic() > due:
+            yield result
+            due = time.monotonic() + _PAUSE_SECONDS
+
+
+def _spread(name: str, x: Sequence[int], spreads: Sequence[Spread], color: int | None) -> Series:
+    means, lows, highs = np.array([(one.mean, one.low, one.high) for one in spreads]).T
+    flat = color is None
+    return Series(name, x, means, color, Shape.LINE if flat else Shape.CURVE, dashed=flat, band=(lows, highs))
+
+
+class OnsetPage(Page):
+    section, question = Section.ONSET, "When does copying start?"
+
+    def build(self) -> tuple[Part, ...]:
+        self._sweep: Sweep | None = None
+        self.shares = Plot("Copying against n", CONTEXT_AXIS, share_axis("Share"))
+        self.longest = Plot("Longest copy", CONTEXT_AXIS, Axis("Longest copy, in tokens", limits=(0, None)))
+        self.novelty = Plot("Novelty", Axis("Length m", whole=True), share_axis("New m-grams"))
+        self.table = DataTable("Memorization")
+        self.perplexity = Plot(
+            "Held-out perplexity", CONTEXT_AXIS, Axis("Perplexity of known tokens", log=True)
+        )
+        for plot in (self.shares, self.longest, self.perplexity):
+            self.steer_context(plot)
+        self._stack, self._exports = QStackedWidget(), []
+        for picture in (self.shares, self.longest, self.novelty, self.table):
+            self._stack.addWidget(picture)
+            self._exports.append(export_button(picture))
+        self.pictures = self.view.bind(Segmented(_PICTURES), "picture", "Picture")
+        self.card = Card("", (self._stack, 1), tools=(self.pictures, *self._exports))
+        beside = Card("Held-out perplexity", (self.perplexity, 1), tools=(export_button(self.perplexity),))
+        options = wrapping(
+            self.minimum_box(),
+            self.number_box("largest_n", "Up to n =", 1, MAX_N),
+            self.number_box("runs", "Runs", 1, MAX_RUNS),
+            self.number_box("length", "Each of", 1, MAX_RUN_LENGTH, " tokens"),
+            self.number_box("seed", "First seed", 0, 999_999),
+            self.window_box("prefix", "Prefix"),
+            self.window_box("suffix", "Suffix"),
+        )
+        fold = self.view.bind(Fold("How it is measured", options), "options_open", "How it is measured")
+        return (split((self.card, 9), (beside, 4)), 1), fold
+
+    def refresh(self) -> None:
+        state, workspace = self.state, self.workspace
+        shown = list(_PICTURES).index(state.picture)
+        self._stack.setCurrentIndex(shown)
+        for at, button in enumerate(self._exports):
+            button.setVisible(at == shown)
+        models = state.models(workspace.settings)
+        if not self.compute(
+            _paced, self._show, workspace.corpus, models, state.study(), state.prefix, state.suffix
+        ):
+            self._follow_context()
+
+    def _show(self, result: Sweep) -> None:
+        self._sweep, points, baseline, state = result, result.points, result.baseline, self.state
+        x = [point.settings.n for point in points]
+        axis = Axis(CONTEXT_AXIS.title, whole=True, limits=(0, state.largest_n))
+        shares = [
+            _spread("Copied", x, [point.copying.share for point in points], 0),
+            Series("Forced steps", x, [point.forced_share for point in points], 1),
+            Series("Extractable", x, [point.greedy_extractable for point in points], 2),
+        ]
+        longest = [_spread("The model", x, [point.copying.longest for point in points], 0)]
+        if baseline:
+            shares.append(_spread(_AUTHOR, x, [baseline.share] * len(x), None))
+            longest.append(_spread(_AUTHOR, x, [baseline.longest] * len(x), None))
+        self.shares.show_series(shares, axis)
+        self.longest.show_series(longest, axis)
+        self.perplexity.show_series(_perplexities(points), axis)
+        self.table.show_columns(_columns(points))
+        self.card.title.setText(f"Mean and range of {counted(state.runs, 'run')}")
+        self._follow_context()
+
+    def _follow_context(self) -> None:
+        if not (result := self._sweep):
+            return
+        for plot in (self.shares, self.longest, self.perplexity):
+            self.mark_context(plot)
+        n = self.workspace.settings.n
+        chosen = [point for point in result.points if point.settings.n in (n, *_NOVELTY_CONTEXTS)]
+        m = np.arange(1, len(result.points[0].copying.novelty) + 1)
+        curves = [
+            Series(f"n = {point.settings.n}", m, point.copying.novelty, at) for at, point in enumerate(chosen)
+        ]
+        if result.baseline:
+            curves.append(Series(_AUTHOR, m, result.baseline.novelty, None, Shape.LINE, dashed=True))
+        self.novelty.show_series(curves)
+        if result.finished:
+            self._conclude(
+                result, next((point for point in chosen if point.settings.n == n), result.points[0])
+            )
+        else:
+            self.answer(self.question)
+
+    def _conclude(self, result: Sweep, now: Point) -> None:
+        measured = [point for point in result.points if not math.isnan(point.copying.share.mean)]
+        self.facts = {
+            "onset": "–" if result.onset is None else str(result.onset),
+            "copied_share": percent(now.copying.share.mean),
+            "forced_share": percent(now.forced_share),
+            "greedy_extractable": percent(now.greedy_extractable),
+            "baseline": percent(result.baseline.share.mean if result.baseline else None),
+            "perplexity": number(now.smoothed_perplexity),
+        }
+        if result.onset is not None:
+            sentence = f"From context {result.onset} up, more than half of what this model writes is copied."
+        elif most := max(measured, key=lambda point: point.copying.share.mean, default=None):
+            share, last = most.copying.share.mean, result.points[-1].settings.n
+            sentence = f"This model copies most, {percent(share)}, at {describe_context(most.settings.n)}."
+            if not share:
+                sentence = f"Up to context {last}, this model copies no run of {self.state.study().minimum}."
+        else:
+            sentence = "This model writes nothing that could be measured."
+        self.answer(sentence, " ".join(result.remarks))
+
+
+def _perplexities(points: Sequence[Point]) -> list[Series]:
+    """Without smoothing the model's own is mostly infinite, so Kneser-Ney's stands beside it."""
+    x, settings = [point.settings.n for point in points], points[0].settings
+    own, stand_in = method_named(settings.smoothing), method_named(smoothed(settings).smoothing)
+    series = [Series(own.title, x, [point.perplexity for point in points], 3)]
+    if stand_in is not own:
+        series.append(Series(stand_in.title, x, [point.smoothed_perplexity for point in points], 6))
+    return series
+
+
+def _columns(points: Sequence[Point]) -> list[Column]:
+    return [
+        Column("n", np.array([point.settings.n for point in points])),
+        Column("Copied", np.array([point.copying.share.mean for point in points]), percent),
+        Column("Longest", np.array([point.copying.longest.mean for point in points])),
+        Column("Forced", np.array([point.forced_share for point in points]), percent),
+        Column("Extractable", np.array([point.greedy_extractable for point in points]), percent),
+        Column("P(extraction)", np.array([point.extraction_probability for point in points])),
+        Column("Perplexity", np.array([point.perplexity for point in points])),
+    ]

@@ -1,0 +1,93 @@
+"""What helps? The model as it is, without repeated passages, and with the copy filter."""
+
+import math
+
+from explorer.core.display import counted, number, percent
+from explorer.core.memorization.copying import Study
+from explorer.core.memorization.remedies import Comparison, Outcome, compare_remedies
+from explorer.core.model import Model
+from explorer.core.smoothing import method_named
+from explorer.gui.views.memorization.page import Page
+from explorer.gui.views.memorization.state import Section
+from explorer.gui.views.memorization.traced import Traced
+from explorer.gui.widgets.controls import Button
+from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.flow import TokenFlow
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.layout import Card, Part, row, wrapping
+
+
+def _compare(model: Model, study: Study) -> tuple[Comparison, list[Traced]]:
+    found = compare_remedies(model, study)
+    return found, [Traced.of_run(model.corpus, one.example, study.minimum) for one in found.outcomes]
+
+
+class OutcomeCard(Card):
+    def __init__(self, title: str) -> None:
+        self.share, self.spread, self.cost = (
+            Label(role="figure"),
+            Label(role="muted", wrap=True),
+            Label(wrap=True),
+        )
+        self.flow = TokenFlow(title, running=True, size=14)
+        super().__init__(title, row(self.share, (self.spread, 1), spacing=12), self.cost, (self.flow, 1))
+
+    def show_outcome(self, outcome: Outcome, cost: str, example: Traced) -> None:
+        share, longest = outcome.copying.share, outcome.copying.longest
+        self.share.setText(percent(share.mean))
+        self.spread.setText(
+            f"copied ({percent(share.low)} to {percent(share.high)})\nlongest copy {number(longest.mean)} tokens"
+        )
+        self.cost.setText(cost)
+        example.show_in(self.flow)
+
+
+class RemediesPage(Page):
+    section, question = Section.REMEDIES, "What helps?"
+
+    def build(self) -> tuple[Part, ...]:
+        self.cards = [OutcomeCard(title) for title in ("As it is", "Repeats removed", "Copy filter")]
+        cards = row(*((card, 1) for card in self.cards), spacing=12)
+        cards.setAccessibleName("What helps")
+        again = Button("Write again", self._write_again, "dice-multiple-outline")
+        return wrapping(again, self.minimum_box(), export_button(cards)), (cards, 1)
+
+    def refresh(self) -> None:
+        self.compute(_compare, self._show, self.workspace.model, self.state.study())
+
+    def _write_again(self) -> None:
+        self.view.change(seed=self.state.seed + self.state.runs)
+
+    def _show(self, compared: tuple[Comparison, list[Traced]]) -> None:
+        found, examples = compared
+        (before, after), method = found.bits_per_character, method_named(found.scored_by.smoothing).title
+        removed, altered = percent(found.removed_share), percent(found.altered_share)
+        change = f"{after - before:+.3f}".replace("-", "−") if math.isfinite(after - before) else "–"
+        costs = [
+            f"Trained on the whole text.\n{number(before, 4)} bits a character, held out ({method}).",
+            f"Drops {removed} of the tokens.\nCost: {change} bits a character.",
+            f"Refuses to complete a copy.\nCost: {altered} of the draws altered.",
+        ]
+        for card, outcome, cost, example in zip(self.cards, found.outcomes, costs, examples, strict=True):
+            card.show_outcome(outcome, cost, example)
+        plain, deduplicated, filtered = (percent(one.copying.share.mean) for one in found.outcomes)
+        self.facts = {
+            "copied_share": plain,
+            "deduplicated_share": deduplicated,
+            "filtered_share": filtered,
+            "removed_share": removed,
+            "deduplication_cost": change,
+            "altered_share": altered,
+        }
+        remarks = ["The text is too short to measure bits on a held-out part."] * math.isnan(before)
+        if found.stopped:
+            remarks.append(
+                f"{counted(found.stopped, 'filtered run')} stopped early: every token would have completed a copy."
+            )
+        sentence = f"This model copies {plain}; without repeats in its text {deduplicated}, and with the filter {filtered}."
+        n = self.workspace.settings.n
+        if found.plain.copying.share.mean == 0 and not remarks:
+            longer = (f"Try context {2 * n + 2}", lambda: self.workspace.change(n=2 * n + 2))
+            self.answer(sentence, "At this context there is no copying to prevent.", longer)
+        else:
+            self.answer(sentence, " ".join(remarks))

@@ -1,0 +1,91 @@
+"""A passage with its copied runs in colour, and the seams between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from explorer.core.arrays import Ints, Longs
+from explorer.core.corpus import Corpus
+from explorer.core.display import counted
+from explorer.core.generation import Run
+from explorer.core.memorization.trace import Length, Span, Trace, trace
+from explorer.core.text.cleaning import clean
+from explorer.gui.theme import mix, theme
+from explorer.gui.widgets.chips import Chip
+from explorer.gui.widgets.flow import TokenFlow
+
+SEAM = "✂"
+_COLORS = 7
+
+
+def run_ink(number: int, alpha: float = 1) -> QColor:
+    return theme.series(number % _COLORS, alpha)
+
+
+def run_ground(number: int) -> QColor:
+    return mix(QColor(theme.colors.surface), run_ink(number), 0.26)
+
+
+@dataclass(frozen=True, eq=False)
+class Traced:
+    """Token i of `sequence` adds `content[offsets[i]:offsets[i + 1]]`. Made on a worker."""
+
+    corpus: Corpus
+    content: str
+    offsets: Longs
+    sequence: Ints
+    trace: Trace
+    spans: list[Span]
+    starts: Longs
+    longest: int | None
+    """The number of the longest span."""
+
+    @classmethod
+    def of_run(cls, corpus: Corpus, run: Run, minimum: Length) -> "Traced":
+        return cls._of(corpus, run.text, run.offsets, run.ids, trace(corpus, run.ids, minimum, run.placed))
+
+    @classmethod
+    def of_text(cls, corpus: Corpus, typed: str, minimum: Length) -> "Traced":
+        passage = corpus.read(clean(typed))
+        _, ends = passage.spans(np.arange(len(passage.sequence), dtype=np.int32))
+        found = trace(corpus, passage.sequence, minimum)
+        return cls._of(corpus, passage.content, np.append(0, ends), passage.sequence, found)
+
+    @classmethod
+    def _of(cls, corpus: Corpus, content: str, offsets: Longs, sequence: Ints, found: Trace) -> "Traced":
+        spans = found.spans
+        longest = max(range(len(spans)), key=lambda at: spans[at].stop - spans[at].start, default=None)
+        starts = np.array([span.start for span in spans], np.int64)
+        return cls(corpus, content, offsets, sequence, found, spans, starts, longest)
+
+    def span_at(self, token: int) -> int | None:
+        """The last span that holds this token."""
+        number = int(np.searchsorted(self.starts, token, side="right")) - 1
+        return number if number >= 0 and token < self.spans[number].stop else None
+
+    def chip(self, token: int) -> Chip:
+        piece = self.content[self.offsets[token] : self.offsets[token + 1]]
+        spaced = len(piece) > 1 and piece[0] == " "
+        piece, number = piece[spaced:], self.span_at(token)
+        if number is None:
+            return Chip(piece, dim=not self.trace.measured[token], spaced=spaced)
+        previous_stop = self.spans[number - 1].stop if number else -1
+        seam = token == self.starts[number] <= previous_stop
+        underline = run_ink(number - (token < previous_stop))
+        return Chip(piece, run_ground(number), underline=underline, mark=SEAM * bool(seam), spaced=spaced)
+
+    def tip(self, token: int) -> str:
+        if not self.trace.measured[token]:
+            return "Not chosen by the model, so left out of the measures"
+        ending = (
+            f"The longest copied run that ends here has {counted(int(self.trace.lengths[token]), 'token')}."
+        )
+        if (number := self.span_at(token)) is None:
+            return ending
+        span = self.spans[number]
+        size, times = counted(span.stop - span.start, "token"), counted(span.occurrences, "time")
+        return f"Run {number + 1:,}: {size}, {times} in the text.\n{ending}"
+
+    def show_in(self, flow: TokenFlow) -> None:
+        flow.show_tokens(len(self.sequence), self.chip, self.tip)
