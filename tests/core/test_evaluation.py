@@ -44,6 +44,27 @@ def test_the_three_measures_match_a_hand_calculation():
     assert result.bits_per_character == pytest.approx((math.log2(12) + 8 * 3) / 3)
 
 
+@given(lines(), st.sampled_from(list(METHODS)).flatmap(random_settings), st.integers(0, 3))
+def test_the_training_text_scores_the_same_as_a_copy_of_it(train, settings, deeper):
+    corpus, copy = counted(train, train, settings)
+    models = [settings, settings.but(n=settings.n + deeper)]
+    for own, copied in zip(
+        evaluate(corpus, corpus.passage, models), evaluate(corpus, copy, models), strict=True
+    ):
+        assert (own.bits, own.known_bits, own.zeros) == pytest.approx(
+            (copied.bits, copied.known_bits, copied.zeros)
+        )
+
+
+def test_a_training_text_of_many_chunks_scores_the_same_as_a_copy_of_it():
+    held_out, settings = sample("python", tokenizer="char", smoothing="kneser-ney")
+    corpus = held_out.corpus
+    (own,), (copied,) = (
+        evaluate(corpus, one, [settings]) for one in (corpus.passage, corpus.read(corpus.text.content))
+    )
+    assert own.bits == pytest.approx(copied.bits)
+
+
 @given(lines(), lines("aabbcde"), st.sampled_from(["none", "line"]))
 def test_unseen_ngrams_and_contexts_equal_a_naive_count(train, test, units):
     settings = Settings(tokenizer="char", units=units)

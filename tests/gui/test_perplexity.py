@@ -10,6 +10,7 @@ from explorer.core.corpus import Corpus
 from explorer.core.display import number
 from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.evaluation.sweep import evaluate
+from explorer.core.text.sources import read_text
 from explorer.gui.theme import theme
 
 LEFT = Qt.MouseButton.LeftButton
@@ -91,6 +92,12 @@ def test_infinite_points_stand_at_the_top_with_their_reason(explore):
     assert shares[0] < 0.05 < 0.9 < shares[8]
 
 
+def test_a_test_text_that_repeats_the_training_text_is_pointed_out(explore):
+    poem = read_text("sample:poem").content
+    assert "repeats" in explore(f"{poem}\n{poem}", "perplexity").view.curves.reasons.text()
+    assert "repeats" not in explore(poem, "perplexity").view.curves.reasons.text()
+
+
 def test_dragging_the_line_changes_n(explore, settle, qtbot):
     window = explore("sample:poem", "perplexity")
     plot = window.view.curves.plot
@@ -136,7 +143,7 @@ def test_a_pinned_curve_outlasts_the_tokenizer_in_bits_per_character(explore, ch
         list(series(window, "Pinned: Kneser-Ney · BPE").y) == pinned != list(series(window, "Kneser-Ney").y)
     )
     assert window.view.curves.plot.y_axis.title.startswith("Bits per character")
-    assert "compare across vocabularies" in window.view.curves.unknown.text()
+    assert "compares across vocabularies" in window.view.curves.unknown.text()
     choose(window, window.view.curves.pins, "Unpin")
     assert window.view.curves.plot.y_axis.title.startswith("Perplexity")
 

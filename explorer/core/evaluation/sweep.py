@@ -1,12 +1,14 @@
 """Perplexity for many models from one walk over a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.core.arrays import Floats, Ints
 from explorer.core.corpus import Corpus, Passage
-from explorer.core.counts.walk import READ
+from explorer.core.counts.automaton import COUNT
+from explorer.core.counts.walk import MATCH_STATE, READ
 from explorer.core.errors import InputError
 from explorer.core.model import perplexity
 from explorer.core.settings import Settings
@@ -53,13 +55,18 @@ def evaluate(corpus: Corpus, passage: Passage, models: Sequence[Settings]) -> li
     depth = max(settings.n for settings in models)
     # One row for the known tokens, and one for the unknown.
     bits, zeros = np.zeros((2, len(models))), np.zeros((2, len(models)), np.int64)
-    for positions in corpus.index.walk(passage.sequence, depth, chunk_size(schemes), "Scoring"):
+    chunks = corpus.index.walk(passage.sequence, depth, chunk_size(schemes), "Scoring")
+    is_training = passage.sequence is corpus.sequence
+    each_once = ((chunk, np.ones(len(chunk))) for chunk in chunks)
+    for positions, times in _distinct(chunks, schemes.states) if is_training else each_once:
         logs = score_positions(schemes, positions)
         tokens = positions[:, READ]
         for row, chosen in enumerate((tokens <= vocabulary.end, tokens == vocabulary.unknown)):
             part = logs.compress(chosen, axis=1)
-            bits[row] -= part.sum(axis=1)
-            zeros[row] += np.count_nonzero(part == -np.inf, axis=1)
+            sums = np.einsum("mp,p->m", part, times[chosen])
+            bits[row] -= sums
+            for model in np.flatnonzero(sums == -np.inf):
+                zeros[row, model] += int(times[chosen][part[model] == -np.inf].sum())
 
     unknown = np.flatnonzero(passage.sequence == vocabulary.unknown).astype(np.int32)
     spans = zip(*passage.spans(unknown), strict=True)
@@ -79,3 +86,17 @@ def evaluate(corpus: Corpus, passage: Passage, models: Sequence[Settings]) -> li
         )
         for column, settings in enumerate(models)
     ]
+
+
+def _distinct(chunks: Iterator[Ints], states: Ints) -> Iterator[tuple[Ints, Floats]]:
+    """One position for each different n-gram of the training text, with how often it occurs.
+
+    There every n-gram matches in full, so its state names it.
+    """
+    chosen = np.full(len(states), -1, np.int32)
+    for positions in chunks:
+        ends = positions[:, MATCH_STATE]
+        new = np.flatnonzero(chosen[ends] < 0)
+        chosen[ends[new]] = new
+        new = new[chosen[ends[new]] == new]
+        yield positions.take(new, axis=0), states[ends[new], COUNT].astype(np.float64)

@@ -9,7 +9,7 @@ from explorer.core.evaluation.curves import Curve, Measure, Scale, lowest
 from explorer.core.evaluation.parameters import describe_parameters
 from explorer.core.evaluation.study import Sweep
 from explorer.core.evaluation.sweep import Evaluation
-from explorer.core.settings import describe_context
+from explorer.core.settings import describe_context, gram_name
 from explorer.core.smoothing import METHODS
 from explorer.core.smoothing.rule import Descent
 
@@ -17,6 +17,7 @@ from explorer.core.smoothing.rule import Descent
 _NOTICEABLE = 1.05
 _STEEP = 1.15
 _STILL_FALLING = 1.01
+_LONG_CONTEXT, _FEW_NEW = 8, 0.1
 
 
 def amount(scale: Scale, result: Evaluation | None) -> str:
@@ -82,6 +83,18 @@ def unknown_tokens(scale: Scale, result: Evaluation) -> str:
         treatment = "They are scored as <unk>, which flatters a small vocabulary."
     share = percent(result.unknown / result.tokens)
     return f"Unknown test tokens: {result.unknown:,} of {result.tokens:,} ({share}). {treatment}"
+
+
+def repetition(sweep: Sweep) -> str:
+    """A warning if even long test n-grams are nearly all old, as in a text that was pasted twice."""
+    n, unseen = sweep.curves[0].lengths[-1], sweep.unseen
+    share = unseen.ngrams[n] / unseen.tokens
+    if n < _LONG_CONTEXT or share > _FEW_NEW:
+        return ""
+    return (
+        f"Only {percent(share)} of test {gram_name(n + 1)}s are new. If the test text repeats the training "
+        "text, these scores are too good."
+    )
 
 
 def reason(sweep: Sweep, curve: Curve, scale: Scale, current: int) -> str:

@@ -89,16 +89,16 @@ class CurvesPage(Page):
         self.table.show_columns(pictures.columns(sweep, scale, state.training))
         first = pictures.rows_of(sweep)[0][0]
         self.unknown.setText(_PINNED * bool(state.pins) + captions.unknown_tokens(scale, first))
-        reasons = {curve.smoothing: captions.reason(sweep, curve, scale, n) for curve in sweep.curves}
-        self.reasons.setText(
-            "".join(
-                f"<p style='margin: 0 0 7px 0'><b style='color: {theme.series(colors[name]).name()}'>"
-                f"{escape(METHODS[name].title)}</b> {escape(reason)}</p>"
-                for name, reason in reasons.items()
-                if reason
-            )
-        )
+        self._show_reasons(sweep, n)
         self.facts = self._facts(sweep) | {"unknown": percent(first.unknown / first.tokens)}
+
+    def _show_reasons(self, sweep: Sweep, n: int) -> None:
+        colors, paragraphs = pictures.colors(sweep), [escape(captions.repetition(sweep))]
+        for curve in sweep.curves:
+            if reason := captions.reason(sweep, curve, self.view.state.scale, n):
+                color, title = theme.series(colors[curve.smoothing]).name(), METHODS[curve.smoothing].title
+                paragraphs.append(f"<b style='color: {color}'>{escape(title)}</b> {escape(reason)}")
+        self.reasons.setText("".join(f"<p style='margin: 0 0 7px 0'>{one}</p>" for one in paragraphs if one))
 
     def _controls(self) -> QWidget:
         bind = self.view.bind
