@@ -9,11 +9,13 @@ from explorer.core.arrays import Floats, Ints, Longs
 from explorer.core.counts import walk
 from explorer.core.counts.automaton import ROOT
 from explorer.core.generation.copies import guard_of
-from explorer.core.generation.drawing import PENDING, SEEN, Tools, draw_steps, lay_shaped
+from explorer.core.generation.drawing import draw_steps
+from explorer.core.generation.landing import PENDING, SEEN, Tools, draw_shaped
 from explorer.core.generation.placing import pool_of
 from explorer.core.generation.run import Mark, Run, Steps, Stretch
 from explorer.core.generation.sampling import Sampling, Turn
 from explorer.core.generation.shaping import shaper_of
+from explorer.core.generation.tail import tail_of
 from explorer.core.memorization.trace import trace
 from explorer.core.model import Model
 from explorer.core.progress import report
@@ -65,17 +67,19 @@ def generate(model: Model, sampling: Sampling, turns: Sequence[Turn] = (), reuse
 def choice_at(run: Run, step: int) -> Choice:
     """The line on which a step's number landed. A placed token has none."""
     tools, history = _tools(run.stretch_at(step)), run.history(step)
-    cursor, number = _cursor(run.stretch_at(step), history), float(run.steps.numbers[step])
-    layout = lay_shaped(tools, cursor, number)
-    count = layout.count if layout.width and not run.steps.marks[step] & Mark.PLACED else 0
+    cursor = _cursor(run.stretch_at(step), history)
+    shaped = draw_shaped(tools, cursor, np.inf)
+    entries = np.flatnonzero(
+        tools.line.scores[: 0 if run.steps.marks[step] & Mark.PLACED else shaped.draw.laid]
+    )
     return Choice(
-        history[len(history) - layout.length :],
-        min(int(cursor[SEEN]), layout.length),
-        layout.choices,
-        number,
-        tools.line.tokens[:count],
-        tools.line.scores[:count] / layout.total,
-        tools.shaper.widths[:count] / layout.width,
+        history[len(history) - shaped.length :],
+        min(int(cursor[SEEN]), shaped.length),
+        shaped.draw.choices,
+        float(run.steps.numbers[step]),
+        tools.line.tokens[entries],
+        tools.line.scores[entries] / shaped.total,
+        tools.shaper.widths[entries] / shaped.width,
     )
 
 
@@ -104,9 +108,10 @@ def _draw(run: Run, at: int, stop: int) -> int:
         return at
     stretch = run.stretches[-1]
     tools, cursor, alive = _tools(stretch), _cursor(stretch, run.history(at)), True
+    pool = pool_of(run.corpus, stretch.model.settings.n)
     while alive and at < stop:
         report("Generating", at / len(run))
-        at, alive = draw_steps(tools, cursor, run.steps, at, stop)
+        at, alive = draw_steps(tools, pool, cursor, run.steps, at, stop)
         stop = min(max(stop, at + int(cursor[PENDING])), len(run))
     return at
 
@@ -123,20 +128,19 @@ def _force(run: Run, at: int, token: int) -> bool:
 
 def _tools(stretch: Stretch) -> Tools:
     model, corpus = stretch.model, stretch.model.corpus
-    line, vocabulary = empty_line(model.schemes), corpus.vocabulary
-    line.placed[vocabulary.start] = True
-    line.placed[vocabulary.unknown] = vocabulary.unknown not in corpus.index.followers_of(ROOT)[0]
-    shaper, guard = (
-        shaper_of(stretch.turn.shape, len(line.placed)),
-        guard_of(corpus, stretch.turn.shape.copy_filter),
-    )
-    return Tools(
-        model.schemes, corpus.index.followers, line, shaper, guard, pool_of(corpus, model.settings.n)
-    )
+    vocabulary, shape = corpus.vocabulary, stretch.turn.shape
+    left_out = ~vocabulary.members
+    left_out[vocabulary.start] = True
+    left_out[vocabulary.unknown] = vocabulary.unknown not in corpus.index.followers_of(ROOT)[0]
+    tail = tail_of(model, left_out)
+    room = len(left_out) + len(tail.sizes)
+    line = empty_line(model.schemes)._replace(scores=np.zeros(room), placed=left_out)
+    shaper, guard = shaper_of(shape, room), guard_of(corpus, shape.copy_filter)
+    return Tools(model.schemes, corpus.index.followers, line, tail, shaper, guard, np.zeros(len(left_out)))
 
 
 def _cursor(stretch: Stretch, history: Ints) -> Longs:
-    """Where drawing stands after `history`, with the cells that drawing.py names."""
+    """Where drawing stands after `history`, with the cells that landing.py names."""
     corpus = stretch.model.corpus
     position = corpus.index.position_after(history, stretch.model.settings.n)
     copy = ROOT, 0

@@ -1,5 +1,9 @@
-"""Temperature, top-k and top-p change the widths on a line, and never its order."""
+"""Temperature, top-k and top-p change the widths on a line, and never its order.
 
+Here an entry may stand for several tokens with one score: a group of the line's tail.
+"""
+
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,25 +11,37 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.generation.sampling import Shape
 from explorer.core.kernels import step, wide
-from explorer.core.smoothing.line import Line
 
 # Nine tokens of 0.1 reach a top-p of 0.9, whatever rounding says.
 _ALMOST = 1 - 1e-12
 
 
 class Shaper(NamedTuple):
-    """`widths` has an entry for each of the line's. A `top_k` of 0 keeps all."""
+    """`entries` lists the entries in play. Each has a number of tokens, and the width of one of them."""
 
     power: float
     top_k: int
+    """0 keeps all."""
     top_p: float
+    entries: Ints
+    sizes: Ints
     widths: Floats
-    heap: Ints
 
 
-def shaper_of(shape: Shape, ids: int) -> Shaper:
+class Cut(NamedTuple):
+    """Tokens with a higher score are kept, and `kept` of the `tied` that have this one."""
+
+    score: float
+    kept: int
+    tied: int
+    width: float
+    """Of all that are kept."""
+
+
+def shaper_of(shape: Shape, room: int) -> Shaper:
     power, top_k = (1 / shape.temperature, shape.top_k or 0) if shape.temperature else (1.0, 1)
-    return Shaper(float(power), int(top_k), float(shape.top_p), np.empty(ids), np.empty(ids, np.int32))
+    entries, sizes = np.empty(room, np.int32), np.ones(room, np.int32)
+    return Shaper(float(power), int(top_k), float(shape.top_p), entries, sizes, np.empty(room))
 
 
 @step
@@ -34,74 +50,54 @@ def is_neutral(shaper: Shaper) -> bool:
 
 
 @step
-def reshape(shaper: Shaper, line: Line, count: int) -> float:
-    """Set the widths of the first `count` entries, and give their sum."""
+def reshape(shaper: Shaper, scores: Floats, count: int) -> Cut:
+    """Set the widths of the `count` entries in play, whose scores are above 0, and find the cut."""
     best = 0.0
-    for entry in range(count):
-        best = max(best, line.scores[entry])
-    if best == 0:
-        return 0.0
+    for place in range(count):
+        best = max(best, scores[shaper.entries[place]])
     total, score, width = 0.0, 0.0, 0.0
-    for entry in range(count):
-        # Neighbours mostly share a score. Dividing by the best keeps a low temperature from underflowing.
-        if line.scores[entry] != score:
-            score = line.scores[entry]
+    for place in range(count):
+        entry = shaper.entries[place]
+        # Neighbours often share a score. Dividing by the best keeps a low temperature from underflowing.
+        if scores[entry] != score:
+            score = scores[entry]
             width = score if shaper.power == 1 else (score / best) ** shaper.power
         shaper.widths[entry] = width
-        total += width
-    return _cut(shaper, line, count, total) if shaper.top_k or shaper.top_p < 1 else total
+        total += width * shaper.sizes[entry]
+    cut = Cut(0.0, 0, 0, total)
+    if shaper.top_k:
+        cut = _keep_best(shaper, scores, count, shaper.top_k, np.inf)
+    if shaper.top_p < 1:
+        cut = _keep_best(shaper, scores, count, len(scores), _ALMOST * shaper.top_p * cut.width)
+    return cut
 
 
 @step
-def _cut(shaper: Shaper, line: Line, count: int, total: float) -> float:
-    """Take the best entries off a heap, which gathers them at its end. All others lose their width."""
-    heap, widths = shaper.heap, shaper.widths
-    for entry in range(count):
-        heap[entry] = entry
+def _keep_best(shaper: Shaper, scores: Floats, count: int, tokens: int, wanted: float) -> Cut:
+    """Take entries off a heap, the best first, until there are so many tokens or so much width."""
+    heap, cut = shaper.entries, Cut(0.0, 0, 0, 0.0)
     for parent in range(count // 2 - 1, -1, -1):
-        _sink(heap, line, parent, count)
-    size, kept = count, 0.0
-    while size and (count - size < shaper.top_k if shaper.top_k else kept < _ALMOST * shaper.top_p * total):
-        size -= 1
-        kept += widths[heap[0]]
-        heap[0], heap[size] = heap[size], heap[0]
-        _sink(heap, line, wide(0), size)
-    # Top-p takes its share of what top-k has left.
-    wanted = _ALMOST * shaper.top_p * kept if shaper.top_k and shaper.top_p < 1 else np.inf
-    kept = 0.0
-    for place in range(count - 1, -1, -1):
-        if place < size or kept >= wanted:
-            widths[heap[place]] = 0
-        kept += widths[heap[place]]
-    return kept
+        _sink(heap, scores, parent, count)
+    while count and tokens and cut.width < wanted:
+        score, width, tied = scores[heap[0]], shaper.widths[heap[0]], 0
+        while count and scores[heap[0]] == score:
+            count, tied = count - 1, tied + shaper.sizes[heap[0]]
+            heap[0], heap[count] = heap[count], heap[0]
+            _sink(heap, scores, wide(0), count)
+        kept = min(tied, tokens)
+        if cut.width + kept * width > wanted:
+            kept = min(kept, math.ceil((wanted - cut.width) / width))
+        cut, tokens = Cut(score, kept, tied, cut.width + kept * width), (tokens - kept) * (kept == tied)
+    return cut
 
 
 @step
-def _sink(heap: Ints, line: Line, parent: int, size: int) -> None:
+def _sink(heap: Ints, scores: Floats, parent: int, size: int) -> None:
     while 2 * parent + 1 < size:
         child = 2 * parent + 1
-        if child + 1 < size and _ranks_before(line, heap[child + 1], heap[child]):
+        if child + 1 < size and scores[heap[child + 1]] > scores[heap[child]]:
             child += 1
-        if not _ranks_before(line, heap[child], heap[parent]):
+        if scores[heap[child]] <= scores[heap[parent]]:
             break
         heap[parent], heap[child] = heap[child], heap[parent]
         parent = child
-
-
-@step
-def _ranks_before(line: Line, one: int, other: int) -> bool:
-    if line.scores[one] != line.scores[other]:
-        return bool(line.scores[one] > line.scores[other])
-    return bool(line.tokens[one] < line.tokens[other])
-
-
-@step
-def land(widths: Floats, count: int, point: float) -> int:
-    """The entry that covers `point`; or the last with any width, if rounding has left the line short."""
-    last, reached = -1, 0.0
-    for entry in range(count):
-        if widths[entry] > 0:
-            last, reached = entry, reached + widths[entry]
-            if reached > point:
-                break
-    return last

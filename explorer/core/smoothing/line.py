@@ -105,11 +105,13 @@ def score_of(schemes: Schemes, line: Line, levels: Levels, target: int, level: i
 
 
 @step
-def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Levels, until: float) -> int:
-    """Lay out tokens until their scores pass `until`, or none with a score is left. Say how many."""
+def lay_followers(
+    schemes: Schemes, followers: Followers, line: Line, levels: Levels, lowest: int, until: float
+) -> tuple[int, float]:
+    """Lay out what the levels down to `lowest` have seen, and leave it placed. Give its number and sum."""
     states = schemes.states
     state, level, count, reached = levels.state, levels.top, 0, 0.0
-    while level >= levels.lowest and reached <= until:
+    while level >= lowest and reached <= until:
         for rank in range(follower_count(states, followers, state)):
             token, target = follower(states, followers, state, rank)
             if not line.placed[token]:
@@ -120,6 +122,13 @@ def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Level
                     break
         # The other levels of a state have the same followers.
         state, level = wide(states[state, LINK]), states[state, SHORTEST] - 1
+    return count, reached
+
+
+@step
+def lay_tokens(schemes: Schemes, followers: Followers, line: Line, levels: Levels, until: float) -> int:
+    """Lay out tokens until their scores pass `until`, or none with a score is left. Say how many."""
+    count, reached = lay_followers(schemes, followers, line, levels, levels.lowest, until)
     token = 0
     while token < len(line.placed) and reached <= until and levels.floor > 0:
         if schemes.members[token] and not line.placed[token]:

@@ -70,7 +70,7 @@ class DrawCard(Card):
     def _chip(self, rank: int) -> Chip:
         entry = self._entry(rank)
         width = self._candidate(entry)[2]
-        return Chip(self._label(entry), dim=width == 0, mark=f"  {percent(width)}")
+        return Chip(self._label(entry), dim=width == 0, mark=f"   {percent(width)} ")
 
     def _tip(self, entry: int) -> str:
         _, probability, width = self._candidate(entry)

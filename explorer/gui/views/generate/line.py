@@ -110,12 +110,13 @@ class NumberLine(QWidget):
             painter.fillRect(rect, QBrush(QColor(colors.border), Qt.BrushStyle.BDiagPattern))
         if first:
             painter.fillRect(QRectF(rect.left() - 0.5, rect.top(), 1, rect.height()), QColor(colors.surface))
-        size = next((size for size in (17, 13) if text_width(title, size) + 4 < rect.width()), None)
-        if size:
-            painter.setFont(theme.font(size))
-            painter.setPen(QColor(colors.text))
-            painter.drawText(rect.adjusted(0, 0, 0, -theme.px(16)), _CENTER, title)
-        if size and text_width(share, 12) + 4 < rect.width():
+        if rect.width() < theme.px(16):
+            return
+        painter.setPen(QColor(colors.text))
+        painter.setFont(theme.font(17 if text_width(title, 17) + 4 < rect.width() else 13))
+        title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(rect.width()) - 2)
+        painter.drawText(rect.adjusted(0, 0, 0, -theme.px(16)), _CENTER, "" if title == "…" else title)
+        if text_width(share, 12) + 4 < rect.width():
             painter.setFont(theme.font(12))
             painter.drawText(rect.adjusted(0, theme.px(24), 0, 0), _CENTER, share)
 

@@ -69,7 +69,7 @@ def step_sentence(run: Run, step: int) -> str:
         if run.steps.marks[first] & Mark.JUMP:
             return f"Dead end: the text never continues that context. {token} is placed from a fresh one."
         return f"{token} is placed, not drawn: a run starts from a context picked at random in the text."
-    chance = f"probability {percent(run.probabilities[step])}"
+    chance = f"{percent(run.probabilities[step])} in the table"
     if marks & Mark.FORCED:
         return f"You chose {token} ({chance})."
     landing = f"{run.steps.numbers[step]:.3f} lands on {token} ({chance})."

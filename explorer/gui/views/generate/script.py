@@ -60,11 +60,14 @@ def write_script(
     return Script(run, run.pieces, prompt, prompt_remark(run, typed), trace, copied_from)
 
 
-def frame_of(script: Script, written: int, focus: int) -> Frame:
+def frame_of(script: Script, written: int, focus: int | None) -> Frame:
+    """Without a `focus`, the last draw that could have gone another way is shown."""
     run = script.run
-    written, step = min(written, len(run)), max(0, min(focus, len(run) - 1))
     if not len(run):
         return Frame(script, 0, 0, None, np.zeros(0, np.int64), None)
+    if focus is None:
+        focus = int(np.flatnonzero(run.probabilities < 1).max(initial=-1)) % len(run)
+    written, step = min(written, len(run)), max(0, min(focus, len(run) - 1))
     choice = choice_at(run, step)
     spans = (span for span in script.trace.spans if span.start <= step < span.stop)
     span = next(spans, None) if script.copied_from[step] <= written else None

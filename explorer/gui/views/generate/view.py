@@ -147,8 +147,10 @@ class GenerateView(View[GenerateState]):
     def _ask_for_frame(self) -> None:
         """A frame on its way is left to arrive, so that fast playing still shows some."""
         if self._script and not self.workspace.jobs.running(f"{self.name}/frame"):
-            moment = (self._script, self.state.written, self.state.focus)
-            work, key = partial(frame_of, *moment), (moment, self.state.coloring)
+            state = self.state
+            finished = state.position is None and state.selected is None
+            moment = (self._script, state.written, None if finished else state.focus)
+            work, key = partial(frame_of, *moment), (moment, state.coloring)
             self.compute(work, self._show, purpose="frame", key=key, dim=False, finish=self._ask_for_frame)
 
     def _show(self, frame: Frame) -> None:
