@@ -11,6 +11,9 @@ from functools import cache
 from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.explain import explain
 from explorer.core.generation import Sampling, generate
+from explorer.core.memorization.copying import Study
+from explorer.core.memorization.extraction import Window, extract
+from explorer.core.memorization.remedies import compare_remedies
 from explorer.core.model import Model
 from explorer.core.places import places_of
 from explorer.core.settings import TokenizerKind
@@ -43,6 +46,8 @@ JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("table", lambda model: (explain(model, "the", 0), places_of(model.corpus, [0, 1]))),
     ("table", lambda model: list_contexts(model.corpus, 1)),
     ("generate", lambda model: generate(model, Sampling()).trace()),
+    ("memorization", lambda model: (compare_remedies(model, Study(runs=1)), extract(model, Window(2, 2)))),
+    ("memorization", lambda model: places_of(model.corpus, [0, 1])),
     ("storage", _store),
 ]
 
