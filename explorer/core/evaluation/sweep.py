@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.corpus import Corpus, Passage
 from explorer.core.counts.automaton import COUNT
-from explorer.core.counts.walk import MATCH_STATE, READ
+from explorer.core.counts.walk import ANCHOR, HISTORY, MATCH_STATE, READ
 from explorer.core.errors import InputError
 from explorer.core.model import perplexity
 from explorer.core.settings import Settings
@@ -58,7 +58,7 @@ def evaluate(corpus: Corpus, passage: Passage, models: Sequence[Settings]) -> li
     chunks = corpus.index.walk(passage.sequence, depth, chunk_size(schemes), "Scoring")
     is_training = passage.sequence is corpus.sequence
     each_once = ((chunk, np.ones(len(chunk))) for chunk in chunks)
-    for positions, times in _distinct(chunks, schemes.states) if is_training else each_once:
+    for positions, times in _distinct(chunks, schemes.states, depth) if is_training else each_once:
         logs = score_positions(schemes, positions)
         tokens = positions[:, READ]
         for row, chosen in enumerate((tokens <= vocabulary.end, tokens == vocabulary.unknown)):
@@ -88,7 +88,7 @@ def evaluate(corpus: Corpus, passage: Passage, models: Sequence[Settings]) -> li
     ]
 
 
-def _distinct(chunks: Iterator[Ints], states: Ints) -> Iterator[tuple[Ints, Floats]]:
+def _distinct(chunks: Iterator[Ints], states: Ints, depth: int) -> Iterator[tuple[Ints, Floats]]:
     """One position for each different n-gram of the training text, with how often it occurs.
 
     There every n-gram matches in full, so its state names it.
@@ -98,5 +98,7 @@ def _distinct(chunks: Iterator[Ints], states: Ints) -> Iterator[tuple[Ints, Floa
         ends = positions[:, MATCH_STATE]
         new = np.flatnonzero(chosen[ends] < 0)
         chosen[ends[new]] = new
-        new = new[chosen[ends[new]] == new]
-        yield positions.take(new, axis=0), states[ends[new], COUNT].astype(np.float64)
+        distinct = positions.take(new[chosen[ends[new]] == new], axis=0)
+        # A text without units opens with shorter n-grams, which are scored as such only there.
+        opening = (distinct[:, ANCHOR] < 0) & (distinct[:, HISTORY] < depth)
+        yield distinct, np.where(opening, 1.0, states[distinct[:, MATCH_STATE], COUNT])
