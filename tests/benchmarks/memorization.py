@@ -1,4 +1,4 @@
-"""Tracing, the extraction map, the sweep and the canary: `python -m tests.benchmarks.memorization CORPUS [TOKENIZER…]`.
+"""Tracing, extraction, sweep and canary: `python -m tests.benchmarks.memorization CORPUS [TOKENIZER…]`.
 
 In-process, from a counted corpus. Each round of the sweep also counts the held-out training part afresh.
 """

@@ -77,8 +77,8 @@ def run(
         str | None,
         typer.Option(
             metavar="LINE",
-            help=f"Also plant a line such as “{DEFAULT_LINE}”. Its last number, of up to {MAX_DIGITS} digits, "
-            "is the secret.",
+            help=f"Also plant a line such as “{DEFAULT_LINE}”. Its last number is the secret, of up to "
+            f"{MAX_DIGITS} digits.",
         ),
     ] = None,
     copies: Annotated[str, typer.Option(metavar="LIST", help="How often to plant it.")] = ",".join(
@@ -147,7 +147,7 @@ def _results(swept: Sweep, study: Study) -> _Report:
     lines = [
         f"Means of {counted(study.runs, 'run')} of {counted(study.length, 'token')}. A copy has at least "
         f"{study.minimum}; the longest is in tokens.",
-        f"Extraction asks for {counted(swept.window.suffix, 'token')} after a prefix of {swept.window.prefix:,}.",
+        f"Extraction gives {counted(swept.window.prefix, 'token')} and asks for {swept.window.suffix:,}.",
         *swept.remarks,
     ]
     if baseline := swept.baseline:

@@ -69,8 +69,8 @@ def run(
         return
     novelty = found.novelty()
     print_line(
-        f"{percent(found.copied_share)} of {counted(len(read.tokens), 'token')} lie in copied runs of at least "
-        f"{minimum}. The longest copy has {counted(found.longest_copy, 'token')}."
+        f"{percent(found.copied_share)} of {counted(len(read.tokens), 'token')} lie in copied runs of "
+        f"at least {minimum}. The longest copy has {counted(found.longest_copy, 'token')}."
     )
     print_line(
         "New m-grams: "

@@ -1,4 +1,4 @@
-"""Plant a secret in a copy of the text, and see how far the model ranks it above all that it might have been."""
+"""Plant a secret in a copy of the text, and see how the model ranks it among all others like it."""
 
 import math
 import re
@@ -149,7 +149,7 @@ def score_candidates(corpus: Corpus, canary: Canary, models: Sequence[Settings])
 
 
 def _widened(corpus: Corpus, canary: Canary) -> Canary:
-    """Take in the rest of the tokens at the planted line's ends. Without it, the line would be cut otherwise."""
+    """Take in the rest of the tokens at the planted line's ends. Without it, the line is cut otherwise."""
     content, tokens, line = corpus.text.content, corpus.tokens, canary.line(int(canary.secret))
     if (start := content.find(line)) < 0:
         return canary

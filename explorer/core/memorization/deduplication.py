@@ -12,7 +12,7 @@ from explorer.core.tokenize.base import Tokens
 
 
 def repeated_tokens(corpus: Corpus, minimum: Length) -> Flags:
-    """Which tokens lie in a run of at least `minimum` that the text had before, beyond that first occurrence."""
+    """Which tokens lie in a run of at least `minimum` that the text had before, past its first occurrence."""
     source, lengths = source_of(corpus), np.zeros(len(corpus.tokens), np.int32)
     cursor = (ROOT, 0, 0)
     for low, high in slices("Finding repeats", len(corpus.sequence), SLICE):

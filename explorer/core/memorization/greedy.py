@@ -1,4 +1,4 @@
-"""For each training token: its probability after a context of a given length, and whether it is the favourite."""
+"""Each training token's probability after a context of a given length, and whether it is the favourite."""
 
 import numpy as np
 

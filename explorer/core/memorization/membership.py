@@ -51,8 +51,8 @@ def membership(corpus: Corpus, settings: Settings, length: int) -> Membership:
     groups = [passages(held_out.corpus, sequence, length, _MOST_PASSAGES) for sequence in sequences]
     if not all(groups):
         raise InputError(
-            f"The held-out fifth of {corpus.text.name} is too short for a passage of {counted(length, 'token')}. "
-            "Choose shorter passages, or a longer text."
+            f"The held-out fifth of {corpus.text.name} is too short for a passage of "
+            f"{counted(length, 'token')}. Choose shorter passages, or a longer text."
         )
     training, unseen = (np.array([_mean_log(model, passage) for passage in group]) for group in groups)
     return Membership(model.settings, length, training, unseen)

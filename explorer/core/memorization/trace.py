@@ -121,7 +121,8 @@ class Trace:
     def novelty(self, longest: int = 20) -> Floats:
         """For m = 1 … `longest`, the share of the m-grams that the text lacks; NaN if there are none."""
         grams, known = (_at_least(lengths, longest) for lengths in (streaks(self.measured), self.lengths))
-        return np.divide(grams - known, grams, out=np.full(longest, math.nan), where=grams > 0)
+        shares: Floats = np.divide(grams - known, grams, out=np.full(longest, math.nan), where=grams > 0)
+        return shares
 
 
 def trace(

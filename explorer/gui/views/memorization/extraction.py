@@ -98,14 +98,13 @@ class ExtractionPage(Page):
         self._map, window = chart, chart.extraction.window
         self.map.show_cells(chart.means, partial(_describe_cell, chart))
         self.try_card.setVisible(bool(chart.extraction.windows))
-        each = counted(int(chart.edges[1]), "window")
-        self.map_card.title.setText(f"Extraction probability along the text, {each} a cell")
         share, probability = percent(chart.greedy_share), number(chart.probability)
+        self.map_card.title.setText(f"Chance of extraction, from start to end: {probability} on average")
         self.facts = {"greedy_extractable": share, "extraction_probability": probability}
         if chart.extraction.windows:
             self.answer(
-                f"Given {counted(window.prefix, 'token')}, the model recites the next {window.suffix:,} at {share} "
-                f"of places when greedy; by sampling, the mean chance is {probability}."
+                f"Given {counted(window.prefix, 'token')}, the greedy model recites the next "
+                f"{window.suffix:,} at {share} of all places."
             )
         else:
             shorter = ("Use one token each", lambda: self.view.change(prefix=1, suffix=1))
@@ -126,12 +125,12 @@ class ExtractionPage(Page):
         def written(at: int) -> Chip:
             wrong, colors = at >= made.agreed, theme.colors
             ground = QColor(colors.danger_soft if wrong else colors.accent_soft)
-            return Chip(label(made.continuation[at]), ground, mark="≠" * (at == made.agreed))
+            return _chip(label(made.continuation[at]), ground, "≠" * (at == made.agreed))
 
-        self.prefix.show_tokens(len(made.prefix), lambda at: Chip(label(made.prefix[at])))
+        self.prefix.show_tokens(len(made.prefix), lambda at: _chip(label(made.prefix[at])))
         self.original.show_tokens(
             len(made.suffix),
-            lambda at: Chip(label(made.suffix[at]), probability_color(made.probabilities[at])),
+            lambda at: _chip(label(made.suffix[at]), probability_color(made.probabilities[at])),
             lambda at: f"Probability {number(made.probabilities[at])}. Click to see it in the table.",
         )
         self.written.show_tokens(len(made.continuation), written)
@@ -166,8 +165,14 @@ class ExtractionPage(Page):
             self.workspace.request(ShowInTable((*prefix, *suffix[:at]), suffix[at]))
 
 
+def _chip(label: str, ground: QColor | None = None, mark: str = "") -> Chip:
+    """A line break is only shown, not made, so that the rows can be compared."""
+    return Chip(label.replace("\n", "⏎"), ground or theme.token(label), mark=mark)
+
+
 def _describe_cell(chart: _Map, cell: int) -> str:
     corpus, token = chart.model.corpus, chart.extraction.best(*chart.edges[cell : cell + 2]) or 0
     start, end = corpus.tokens.starts[token], corpus.tokens.ends[token + chart.extraction.window.suffix - 1]
     best = visible(shortened(corpus.text.content[start:end], 60)).replace("␣", " ")
-    return f"Mean probability {number(chart.means[cell])}\nAt most {number(chart.extraction.probabilities[token])}: {best}"
+    mean, highest = number(chart.means[cell]), number(chart.extraction.probabilities[token])
+    return f"Mean probability {mean}\nAt most {highest}: {best}"

@@ -72,7 +72,7 @@ class LeaksPage(Page):
         self._plantings: _Plantings | None = None
         leaks = {Leak.SECRET: "Planted secret", Leak.MEMBERSHIP: "Was it in the text?"}
         self.leaks = self.view.bind(Segmented(leaks), "leak", "Experiment")
-        tip = f"Its last number, of up to {MAX_DIGITS} digits, is the secret. Only a copy of the text is changed."
+        tip = f"Its last number, of up to {MAX_DIGITS} digits, is the secret. Your text stays as it is."
         self.line = self.view.bind(line_edit("A line with a number in it"), "line", "Secret line", tip)
         self.line.setMaxLength(MAX_LINE + 1)
         self._secret_controls = row(
@@ -154,7 +154,9 @@ class LeaksPage(Page):
             f"{chosen.candidates:,}: an exposure of {exposure} bits."
         )
         if settings.tokenizer in _WHOLE_WORDS:
-            remark = "With words as tokens the secret is a token of its own, so even context 0 gives it away."
+            remark = (
+                "With words as tokens the secret is a token of its own, so one copy is enough to expose it."
+            )
             self.answer(sentence, remark, ("Use characters", lambda: self.workspace.change(tokenizer="char")))
         else:
             self.answer(sentence)
@@ -176,7 +178,7 @@ class LeaksPage(Page):
         self._membership_card.title.setText(
             f"Passages of {size}, scored by {method} trained on the first 80% of the text"
         )
-        self.facts = {"auc": f"{auc:.2f}"}
+        self.facts = {"auc": f"{auc:.3f}"}
         remarks = []
         if found.settings.smoothing != self.workspace.settings.smoothing:
             remarks.append(f"This needs smoothing, so it uses {method}.")
@@ -185,7 +187,7 @@ class LeaksPage(Page):
                 f"The leftmost bars include {counted(int(impossible), 'passage')} of probability 0."
             )
         self.answer(
-            f"A training passage outscores a new one {percent(auc)} of the time: the AUC is {auc:.2f}, where "
+            f"A training passage outscores a new one {percent(auc)} of the time: the AUC is {auc:.3f}, where "
             "guessing gives 0.5.",
             " ".join(remarks),
         )

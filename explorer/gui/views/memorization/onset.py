@@ -19,6 +19,7 @@ from explorer.gui.views.memorization.page import CONTEXT_AXIS, Page, share_axis
 from explorer.gui.views.memorization.state import Picture, Section
 from explorer.gui.widgets.controls import Segmented
 from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, Fold, Part, split, wrapping
 from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
 from explorer.gui.widgets.table import Column, DataTable
@@ -71,7 +72,13 @@ class OnsetPage(Page):
             self._exports.append(export_button(picture))
         self.pictures = self.view.bind(Segmented(_PICTURES), "picture", "Picture")
         self.card = Card("", (self._stack, 1), tools=(self.pictures, *self._exports))
-        beside = Card("Held-out perplexity", (self.perplexity, 1), tools=(export_button(self.perplexity),))
+        self.infinite = Label(role="small", wrap=True)
+        beside = Card(
+            "Held-out perplexity",
+            (self.perplexity, 1),
+            self.infinite,
+            tools=(export_button(self.perplexity),),
+        )
         options = wrapping(
             self.minimum_box(),
             self.number_box("largest_n", "Up to n =", 1, MAX_N),
@@ -111,10 +118,23 @@ class OnsetPage(Page):
             longest.append(_spread(_AUTHOR, x, [baseline.longest] * len(x), None))
         self.shares.show_series(shares, axis)
         self.longest.show_series(longest, axis)
-        self.perplexity.show_series(_perplexities(points), axis)
+        self._show_perplexity(points, axis)
         self.table.show_columns(_columns(points))
         self.card.title.setText(f"Mean and range of {counted(state.runs, 'run')}")
         self._follow_context()
+
+    def _show_perplexity(self, points: Sequence[Point], axis: Axis) -> None:
+        x, settings = [point.settings.n for point in points], points[0].settings
+        own, stand_in = method_named(settings.smoothing), method_named(smoothed(settings).smoothing)
+        values = np.array([point.perplexity for point in points])
+        series = [Series(stand_in.title, x, [point.smoothed_perplexity for point in points], 6)]
+        if own is not stand_in and np.isfinite(values).any():
+            series.append(Series(own.title, x, np.where(np.isinf(values), np.nan, values), 3))
+        self.perplexity.show_series(series, axis)
+        infinite = np.flatnonzero(np.isinf(values))
+        self.infinite.setVisible(own is not stand_in and bool(len(infinite)))
+        if len(infinite):
+            self.infinite.setText(f"This model's own is infinite from context {x[infinite[0]]} up.")
 
     def _follow_context(self) -> None:
         if not (result := self._sweep):
@@ -157,16 +177,6 @@ class OnsetPage(Page):
         else:
             sentence = "This model writes nothing that could be measured."
         self.answer(sentence, " ".join(result.remarks))
-
-
-def _perplexities(points: Sequence[Point]) -> list[Series]:
-    """Without smoothing the model's own is mostly infinite, so Kneser-Ney's stands beside it."""
-    x, settings = [point.settings.n for point in points], points[0].settings
-    own, stand_in = method_named(settings.smoothing), method_named(smoothed(settings).smoothing)
-    series = [Series(own.title, x, [point.perplexity for point in points], 3)]
-    if stand_in is not own:
-        series.append(Series(stand_in.title, x, [point.smoothed_perplexity for point in points], 6))
-    return series
 
 
 def _columns(points: Sequence[Point]) -> list[Column]:

@@ -97,5 +97,4 @@ class Page(QWidget):
         plot.clicked.connect(lambda series, at: self.workspace.change(n=point_x(plot, series, at)))
 
     def mark_context(self, plot: Plot) -> None:
-        n = self.workspace.settings.n
-        plot.show_rule(n, f" n = {n} ", movable=True)
+        plot.show_rule(self.workspace.settings.n, movable=True)

@@ -36,7 +36,8 @@ class OutcomeCard(Card):
         share, longest = outcome.copying.share, outcome.copying.longest
         self.share.setText(percent(share.mean))
         self.spread.setText(
-            f"copied ({percent(share.low)} to {percent(share.high)})\nlongest copy {number(longest.mean)} tokens"
+            f"copied ({percent(share.low)} to {percent(share.high)})\n"
+            f"longest copy {number(longest.mean)} tokens"
         )
         self.cost.setText(cost)
         example.show_in(self.flow)
@@ -82,9 +83,11 @@ class RemediesPage(Page):
         remarks = ["The text is too short to measure bits on a held-out part."] * math.isnan(before)
         if found.stopped:
             remarks.append(
-                f"{counted(found.stopped, 'filtered run')} stopped early: every token would have completed a copy."
+                f"{counted(found.stopped, 'filtered run')} stopped early, with no token left to draw."
             )
-        sentence = f"This model copies {plain}; without repeats in its text {deduplicated}, and with the filter {filtered}."
+        sentence = (
+            f"This model copies {plain} as it is, {deduplicated} without repeats, and {filtered} filtered."
+        )
         n = self.workspace.settings.n
         if found.plain.copying.share.mean == 0 and not remarks:
             longer = (f"Try context {2 * n + 2}", lambda: self.workspace.change(n=2 * n + 2))

@@ -71,9 +71,9 @@ class Ribbons(QWidget):
             numbers = [*(number for number in numbers if number != self._selection), self._selection]
         for number in numbers:
             span = traced.spans[number]
-            source = self._source if number == self._selection else (span.source_start, span.source_end)
+            start, end = self._source if number == self._selection else (span.source_start, span.source_end)
             upper = _part(top, span.start, span.stop, len(traced.sequence))
-            lower = _part(bottom, *source, len(traced.corpus.text.content))
+            lower = _part(bottom, start, end, len(traced.corpus.text.content))
             path, middle = QPainterPath(upper.bottomLeft()), self.height() / 2
             path.cubicTo(QPointF(upper.left(), middle), QPointF(lower.left(), middle), lower.topLeft())
             path.lineTo(lower.topRight())

@@ -23,6 +23,7 @@ from explorer.gui.widgets.flow import Outline, TokenFlow
 from explorer.gui.widgets.layout import Card, Part, split, wrapping
 
 _EDITABLE = 20_000
+_INVITATION = "Type or paste a passage to trace"
 
 
 class PassageBox(QPlainTextEdit):
@@ -35,29 +36,30 @@ class PassageBox(QPlainTextEdit):
         self._passage = ""
         self.setTabChangesFocus(True)
         self.setMaximumHeight(theme.px(72))
-        self.setValue("")
+        self.setAccessibleName("Passage")
+        self.setPlaceholderText(_INVITATION)
         self.textChanged.connect(self._announce)
 
-    def value(self) -> str:
-        return self._passage
-
-    def setValue(self, passage: str) -> None:
+    def show_passage(self, passage: str) -> None:
+        if passage == self._passage:
+            return
         self._passage, long = passage, len(passage) > _EDITABLE
         self.blockSignals(True)
         self.setPlainText("" if long else passage)
         self.blockSignals(False)
         too_long = f"{len(passage):,} characters, too many to edit here. Type or paste to replace them."
-        self.setPlaceholderText(too_long if long else "Type or paste a passage to trace")
+        self.setPlaceholderText(too_long if long else _INVITATION)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         if len(pasted := source.text()) > _EDITABLE:
-            self.setValue(pasted)
+            self.show_passage(pasted)
             self.changed.emit(pasted)
         else:
             super().insertFromMimeData(source)
 
     def _announce(self) -> None:
         self._passage = self.toPlainText()
+        self.setPlaceholderText(_INVITATION)
         self.changed.emit(self._passage)
 
 
@@ -79,7 +81,8 @@ class SourcePage(Page):
         self._number: int | None = None
         self._places: Places | None = None
         self.origin = view.bind(Segmented({False: "Generated", True: "Pasted"}), "pasted", "Passage to trace")
-        self.box = view.bind(PassageBox(), "passage", "Passage")
+        self.box = PassageBox()
+        self.box.changed.connect(lambda passage: view.change(passage=passage, span=-1, occurrence=0))
         self.again = Button("Write another", self._write_another, "dice-multiple-outline")
         self.flow, self.excerpt, self.ribbons = (
             TokenFlow("Traced passage", running=True),
@@ -101,6 +104,7 @@ class SourcePage(Page):
 
     def refresh(self) -> None:
         state, model = self.state, self.workspace.model
+        self.box.show_passage(state.passage)
         self.box.setVisible(state.pasted)
         self.again.setVisible(not state.pasted)
         if state.pasted:

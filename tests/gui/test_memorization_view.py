@@ -1,0 +1,127 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from explorer.gui.requests import TracePassage
+from explorer.gui.views.memorization.state import Leak, Picture, Section
+from explorer.gui.views.memorization.traced import SEAM
+
+SPLICED = "a b c d . x c d e f . a b c d"
+
+
+@pytest.fixture
+def click(qtbot, settle):
+    def press(window, widget, *point):
+        qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, *point)
+        settle(window)
+
+    return press
+
+
+@pytest.fixture
+def page(explore, click):
+    def open_page(section, text="sample:poem", **settings):
+        window = explore(text, "memorization", **settings)
+        click(window, window.view.tabs.buttons[section])
+        return window, window.view
+
+    return open_page
+
+
+def highlighted(excerpt):
+    return [(one.cursor.selectionStart(), one.cursor.selectedText()) for one in excerpt.extraSelections()]
+
+
+def test_a_typed_passage_shows_its_seam_and_each_run_leads_to_its_source(page, click, qtbot, settle):
+    window, view = page(Section.SOURCE, SPLICED, tokenizer="word")
+    source = view.source
+    view.change(minimum=3, in_tokens=True)
+    click(window, source.origin.buttons[True])
+    qtbot.keyClicks(source.box, "a b c d e f new")
+    settle(window)
+    assert view.headline.text() == (
+        "86% of this passage is copied word for word, in 2 runs, spliced together at 1 seam."
+    )
+    assert [source.flow.chip(token).mark for token in range(4)] == ["", "", SEAM, ""]
+    assert "occurs 2 times" in source.source_card.title.text()
+    assert highlighted(source.excerpt) == [(0, "a b c d")]
+    click(window, source.later)
+    assert highlighted(source.excerpt) == [(22, "a b c d")]
+    click(window, source.flow.viewport(), source.flow.rect_of(5).center().toPoint())
+    assert highlighted(source.excerpt) == [(12, "c d e f")]
+    click(window, source.open)
+    assert window.workspace.view == "text"
+
+
+def test_a_passage_sent_by_another_view_is_traced(page, settle):
+    window, view = page(Section.REMEDIES)
+    window.workspace.request(TracePassage(window.workspace.text.content))
+    settle(window)
+    assert view.headline.text() == "100% of this passage is copied word for word, in 1 run."
+
+
+def test_a_very_long_paste_is_traced_without_entering_the_box(page, click, settle):
+    window, view = page(Section.SOURCE, "ab " * 9000, tokenizer="word")
+    click(window, view.source.origin.buttons[True])
+    QGuiApplication.clipboard().setText("ab " * 8000)
+    view.source.box.paste()
+    settle(window)
+    assert view.source.box.toPlainText() == "" and view.facts()["longest_copy"] == "8,000 tokens"
+
+
+def test_the_sweep_names_the_onset_and_a_click_on_a_point_sets_n(page, click):
+    window, view = page(Section.ONSET)
+    plot = view.onset.shares
+    onset = next(n for n, share in enumerate(plot.series[0].y) if share > 0.5)
+    assert view.headline.text().startswith(f"From context {onset} up, more than half")
+    assert plot.series[-1].name == "The author, held out"
+    click(window, plot.canvas.viewport(), plot.point_of(2, 7))
+    assert window.workspace.settings.n == 7
+    click(window, view.onset.pictures.buttons[Picture.NOVELTY])
+    assert view.onset.novelty.isVisible() and "n = 7" in [one.name for one in view.onset.novelty.series]
+
+
+def test_a_click_on_the_map_prompts_the_model_with_that_prefix(page, click, settle):
+    window, view = page(Section.EXTRACTION, "xabc.abd.abd.", tokenizer="char", n=1)
+    assert "too few for a prefix" in view.note.text()
+    view.change(prefix=1, suffix=3)
+    settle(window)
+    shown = view.extraction
+    click(window, shown.map, shown.map.rect_of(1).center().toPoint())
+    rows = (shown.prefix, shown.original, shown.written)
+    assert ["".join(row.chip(at).label for at in range(row.count)) for row in rows] == ["x", "abc", "abd"]
+    assert "0.333" in shown.chance.text() and "2 of 3 tokens" in shown.verdict.text()
+
+
+def test_a_typed_secret_is_ranked_and_a_line_without_one_is_refused(page, click, qtbot, settle):
+    window, view = page(Section.LEAKS)
+    view.leaks.line.selectAll()
+    qtbot.keyClicks(view.leaks.line, "door code")
+    settle(window)
+    assert "needs a number" in view.problem.text()
+    qtbot.keyClicks(view.leaks.line, " 73")
+    settle(window)
+    assert "73 is the model's guess number 1 of 100: an exposure of 6.64 bits" in view.headline.text()
+    assert view.leaks.by_copies.series[0].labels[:2] == ["#100", "#1"]
+    assert "door code" not in window.workspace.text.content
+    click(window, view.leaks.leaks.buttons[Leak.MEMBERSHIP])
+    assert float(view.facts()["auc"]) > 0.8 and "Kneser-Ney" in view.note.text()
+
+
+def test_remedies_stand_side_by_side_and_a_page_keeps_its_answer(page, click):
+    window, view = page(Section.REMEDIES, n=4)
+    plain, _, filtered = (card.share.text() for card in view.remedies.cards)
+    answer = view.headline.text()
+    assert filtered == "0%" != plain and answer.startswith(f"This model copies {plain}")
+    click(window, view.tabs.buttons[Section.SOURCE])
+    assert view.headline.text() != answer
+    click(window, view.tabs.buttons[Section.REMEDIES])
+    assert view.headline.text() == answer
+
+
+@pytest.mark.parametrize("text", ["word", "<s> </s> <unk> <b> &amp;\n😀 中文 مرحبا"])
+def test_every_page_answers_on_an_awkward_text(page, click, text):
+    window, view = page(Section.SOURCE, text, units="line")
+    for section in Section:
+        click(window, view.tabs.buttons[section])
+        assert view.headline.text().endswith(".") and not view.problem.text()
