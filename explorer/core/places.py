@@ -15,7 +15,7 @@ _SLICE = 1 << 18
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """The first few of `total` occurrences, as spans of `content`. Each one's last token begins at its pivot."""
+    """The first few of `total` occurrences, as spans of `content`. A last token begins at its pivot."""
 
     content: str
     total: int
@@ -65,7 +65,7 @@ def _occurrences(chunks: Iterable[Ints], pattern: Ints) -> Iterator[Ints]:
 def _extend(pattern: Ints, borders: Ints, matched: int, item: int) -> int:
     while matched and (matched == len(pattern) or pattern[matched] != item):
         matched = wide(borders[matched])
-    return matched + (pattern[matched] == item)
+    return matched + wide(pattern[matched] == item)
 
 
 @kernel

@@ -20,6 +20,7 @@ from explorer.core.settings import TokenizerKind
 from explorer.core.smoothing import METHODS, smoothed
 from explorer.core.storage.comparison import Comparison, recipes
 from explorer.core.table.browse import list_contexts
+from explorer.core.table.rows import next_tokens
 from explorer.core.text.samples import read_sample
 
 
@@ -44,6 +45,7 @@ JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("model", lambda model: [model.but(tokenizer=kind, units="line").score("a b") for kind in _TRAINED]),
     ("model", lambda model: [model.but(smoothing=name).distribution("the") for name in METHODS]),
     ("table", lambda model: (explain(model, "the", 0), places_of(model.corpus, [0, 1]))),
+    ("table", lambda model: next_tokens(model.but(tokenizer="word-punct"), None)),
     ("table", lambda model: list_contexts(model.corpus, 1)),
     ("generate", lambda model: generate(model, Sampling()).trace()),
     ("memorization", lambda model: (compare_remedies(model, Study(runs=1)), extract(model, Window(2, 2)))),

@@ -30,7 +30,7 @@ def naive_followers(model):
     sequence, n, vocabulary = model.corpus.sequence.tolist(), model.settings.n, model.corpus.vocabulary
     followers = defaultdict(Counter)
     for at in range(n, len(sequence)):
-        if vocabulary.start not in sequence[at - n + 1 : at + 1] + [sequence[at]]:
+        if vocabulary.start not in sequence[at - max(n, 1) + 1 : at + 1]:
             followers[tuple(sequence[at - n : at])][sequence[at]] += 1
     return followers
 

@@ -10,7 +10,8 @@ from explorer.core.explain import explain
 from explorer.core.model import Model
 from explorer.core.settings import describe_context
 from explorer.core.smoothing.rule import Descent
-from explorer.core.table.phrases import Phrase, token_named
+from explorer.core.table.labels import labels_of
+from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import next_tokens
 from explorer.core.text.sources import read_text
 from explorer.core.vocabulary import Vocabulary
@@ -77,7 +78,7 @@ def run(
 
 
 def _token(vocabulary: Vocabulary, label: str) -> int:
-    token = token_named(vocabulary, label)
+    token = labels_of(vocabulary).token(label)
     if token is None:
         raise InputError(
             f"“{label}” is not a token of this text. Write it as the table does, spaces included, "

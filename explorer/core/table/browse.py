@@ -71,8 +71,8 @@ class Contexts:
 
     def ranked(self, chosen: Ints, order: Order, limit: int) -> Ints:
         """The first `limit` of the chosen contexts, the highest first."""
-        keys = {Order.FREQUENCY: self.totals, Order.ENTROPY: self.entropies, Order.FOLLOWERS: self.types}
-        key = keys[order][chosen]
+        counts = self.totals if order == Order.FREQUENCY else self.types
+        key = (self.entropies if order == Order.ENTROPY else counts)[chosen]
         if len(chosen) > limit:
             report("Ranking contexts")
             least = np.partition(key, -limit)[-limit]

@@ -29,6 +29,7 @@ class Offer:
 class OtherCuts:
     """How often a context's characters occur as other tokens, and the commonest of those contexts."""
 
+    characters: str = ""
     count: int = 0
     offers: tuple[Offer, ...] = ()
 
@@ -60,7 +61,7 @@ def other_cuts(corpus: Corpus, context: Ints, limit: int = 3) -> OtherCuts:
     first, stop = _covering(corpus, _spread(offsets, _SAMPLE), len(characters))
     offers = [one for one in _offers(corpus, first, stop, limit + 1) if one.phrase.cut != tuple(context)]
     count = len(offsets) - places_of(corpus, context, 0).total
-    return OtherCuts(count, tuple(offers[:limit])) if offers and count > 0 else OtherCuts()
+    return OtherCuts(characters, count, tuple(offers[:limit])) if offers and count > 0 else OtherCuts()
 
 
 def _spread(values: Ints, most: int) -> Ints:

@@ -1,18 +1,13 @@
 """A context as it is typed, and as the tokens that the model reads."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explorer.core.arrays import Ints
 from explorer.core.corpus import Corpus
-from explorer.core.progress import slices
 from explorer.core.settings import TokenizerKind
-from explorer.core.vocabulary import Vocabulary
 
 _SIGNS = str.maketrans("\n\t", "⏎⇥")
 _BLANKS = str.maketrans("␣⏎⇥", " \n\t")
@@ -42,21 +37,6 @@ class Phrase:
             left_out = ~corpus.vocabulary.members[own] & (own < corpus.vocabulary.end)
             return np.where(left_out, np.int32(corpus.vocabulary.unknown), own)
         return corpus.read_context(with_blanks(self.typed))
-
-
-@lru_cache(maxsize=1)
-def labels_of(vocabulary: Vocabulary) -> NDArray[Any]:
-    """Every id's label, as an array of strings."""
-    parts = slices("Listing tokens", len(vocabulary.members), 20_000)
-    kind = np.dtypes.StringDType()
-    return np.concatenate([np.array(list(map(vocabulary.label, range(*part))), kind) for part in parts])
-
-
-def token_named(vocabulary: Vocabulary, label: str) -> int | None:
-    for spelling in dict.fromkeys([label, with_blanks(label)] if label else []):
-        if len(found := np.flatnonzero(labels_of(vocabulary) == spelling)):
-            return int(found[0])
-    return None
 
 
 def one_line(text: str) -> str:

@@ -80,7 +80,7 @@ def branching_context(model: Model) -> Ints:
     states, first = np.unique(positions[places, SEEN_STATE], return_index=True)
     totals, types = totals_and_types(index, states)
     best = np.lexsort((-totals, -types))[:_CANDIDATES]
-    ends = places[first[best]]
+    ends = places[first[best]].astype(np.int32)
     starts = model.corpus.passage.spans(ends - length)[0].tolist()
     stops = model.corpus.passage.spans(ends)[0].tolist()
     appeal = [_appeal(model.corpus.text.content, *span) for span in zip(starts, stops, strict=True)]
@@ -89,12 +89,8 @@ def branching_context(model: Model) -> Ints:
 
 
 def _appeal(content: str, start: int, stop: int) -> float:
-    """Whole words within a line read better than symbols or the tail of a word."""
+    """Whole words within a line read better than symbols or pieces of words."""
     text = content[start : min(stop, start + 40)]
-    letters = sum(map(str.isalnum, text))
-    broken = (
-        "\n" in text
-        or not text.lstrip()[:1].isalnum()
-        or (start > 0 and content[start - 1 : start + 1].isalnum())
-    )
-    return (1 + letters) / (10 if broken else 1)
+    awkward = "\n" in text or not text.lstrip()[:1].isalnum()
+    inside_words = sum(at > 0 and content[at - 1 : at + 1].isalnum() for at in (start, stop))
+    return (1 + sum(map(str.isalnum, text))) / (1 + inside_words + 9 * awkward)

@@ -12,7 +12,7 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.export import offer, picture_actions
 from explorer.gui.widgets.typeset import Box, Pen, beside
 
-_SIZES = (18, 22, 28)
+_SIZES = (18, 21, 24, 28)
 _INDENT = 18
 
 
@@ -63,7 +63,7 @@ class Formula(QScrollArea):
         lines, height = _set(steps, _SIZES[0], width, bool(self.steps))
         for size in _SIZES[1:] if height * _SIZES[1] <= room * _SIZES[0] else ():
             larger, needed = _set(steps, size, width, bool(self.steps))
-            if needed > room or any(line.width > width for _, line in larger):
+            if needed > room or len(larger) > len(lines) or any(line.width > width for _, line in larger):
                 break
             lines, height = larger, needed
         self.sheet.lines = lines

@@ -47,6 +47,25 @@ def beside(*boxes: Box) -> Box:
     return Box(width, max(box.above for box in boxes), max(box.below for box in boxes), paint)
 
 
+@lru_cache(maxsize=2000)
+def _text(text: str, pixels: int, color: str, bold: bool, italic: bool) -> Box:
+    font, metrics = _font(pixels, italic, bold)
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        painter.setFont(font)
+        painter.setPen(QColor(color))
+        painter.drawText(QPointF(x, y + 0.34 * pixels), text)
+
+    return Box(metrics.horizontalAdvance(text) + italic * 0.05 * pixels, 0.6 * pixels, 0.6 * pixels, paint)
+
+
+@lru_cache(maxsize=500)
+def _symbol(text: str, pixels: int, color: str) -> Box:
+    """Letters are variables, and so italic."""
+    runs = enumerate(_VARIABLES.split(text))
+    return beside(*(_text(run, pixels, color, False, place % 2 == 1) for place, run in runs if run))
+
+
 @dataclass(frozen=True)
 class Pen:
     """Makes boxes in one size and colour."""
@@ -55,23 +74,11 @@ class Pen:
     color: str
     bold: bool = False
 
-    def text(self, text: str, italic: bool = False) -> Box:
-        pixels = theme.px(self.size)
-        font, metrics = _font(pixels, italic, self.bold)
-
-        def paint(painter: QPainter, x: float, y: float) -> None:
-            painter.setFont(font)
-            painter.setPen(QColor(self.color))
-            painter.drawText(QPointF(x, y + 0.34 * pixels), text)
-
-        return Box(
-            metrics.horizontalAdvance(text) + italic * 0.05 * pixels, 0.6 * pixels, 0.6 * pixels, paint
-        )
+    def text(self, text: str) -> Box:
+        return _text(text, theme.px(self.size), self.color, self.bold, False)
 
     def symbol(self, text: str) -> Box:
-        """Letters are variables, and so italic."""
-        runs = enumerate(_VARIABLES.split(text))
-        return beside(*(self.text(run, italic=place % 2 == 1) for place, run in runs if run))
+        return _symbol(text, theme.px(self.size), self.color)
 
     def number(self, text: str) -> Box:
         top, bar, bottom = text.partition("/")

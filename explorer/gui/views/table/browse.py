@@ -82,7 +82,8 @@ class BrowsePage(Page):
 
     def refresh(self) -> None:
         workspace, state = self.view.workspace, self.view.state
-        corpus, n, last = workspace.corpus, workspace.settings.n, self._listing and self._listing.contexts
+        corpus, n = workspace.corpus, workspace.settings.n
+        last = self._listing.contexts if self._listing else None
         work = partial(_list, corpus, n, last, state.order, state.search)
         self.view.compute(work, self._show, purpose="browse", key=(corpus, n, state.order, state.search))
 

@@ -11,7 +11,8 @@ from explorer.core.display import number
 from explorer.core.model import Distribution, Model
 from explorer.core.smoothing import METHODS
 from explorer.core.smoothing.rule import Descent
-from explorer.core.table.phrases import Phrase, labels_of
+from explorer.core.table.labels import labels_of
+from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import NextTokens, next_tokens
 from explorer.gui.theme import theme
 from explorer.gui.widgets.chips import text_width
@@ -32,19 +33,21 @@ class Listing:
     """Whether the unseen tokens are listed."""
 
 
-def list_tokens(model: Model, phrase: Phrase | None, opened: bool, compare: str) -> Listing:
+def list_tokens(model: Model, phrase: Phrase | None, opened: bool, search: str, compare: str) -> Listing:
     rows, models = next_tokens(model, phrase), [model]
     table, tables = rows.table, [rows.table]
     if compare in METHODS and compare != model.method.name:
         models.append(model.but(smoothing=compare))
         tables.append(models[1].distribution(rows.history))
     # After an unseen context, what smoothing makes of it is all that there is to show.
-    opened |= not table.total and any(one.probabilities.any() for one in tables)
-    tokens = table.ranking if opened else rows.seen
+    opened |= bool(search) or (not table.total and any(one.probabilities.any() for one in tables))
+    tokens, labels = table.ranking if opened else rows.seen, labels_of(model.corpus.vocabulary)
+    if search:
+        tokens = tokens[labels.containing(search)[tokens]]
     counts = table.counts[tokens]
     unsmoothed = counts / max(table.total, 1)
     columns = [
-        Column("Token", labels_of(model.corpus.vocabulary)[tokens], chips=True),
+        Column("Token", labels.strings[tokens], chips=True),
         Column("Count", counts, about="How often the token follows the whole context"),
     ]
     if model.method.name != "mle" and table.total and len(models) == 1:

@@ -6,18 +6,18 @@ from PySide6.QtCore import QModelIndex, QStringListModel
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCompleter, QHBoxLayout, QWidget
 
-from explorer.core.display import counted, shortened, visible
+from explorer.core.display import counted
 from explorer.core.table.offers import Offer, completions
 from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import NextTokens
 from explorer.gui.theme import theme
-from explorer.gui.views.table.page import Page
+from explorer.gui.views.table.page import Page, ending
 from explorer.gui.widgets.chips import Chip, ChipRow
 from explorer.gui.widgets.controls import Binding, Button, line_edit
 from explorer.gui.widgets.labels import describe
 from explorer.gui.widgets.layout import fill
 
-_MOST_CHIPS = 40
+_MOST_CHIPS, _MOST_CHARACTERS = 40, 10_000
 
 
 class ContextBar(QWidget):
@@ -32,6 +32,7 @@ class ContextBar(QWidget):
         self.back.setShortcut(QKeySequence("Alt+Left"))
         self.forward.setShortcut(QKeySequence("Alt+Right"))
         self.edit, self.chips = line_edit("Type a context"), ChipRow(16)
+        self.edit.setMaxLength(_MOST_CHARACTERS)
         self.edit.setObjectName("context")
         describe(self.edit, "Context", "Spaces count. Write ⏎ for a line break, and <s> for a unit's start.")
         describe(self.chips, "Tokens of the context", "Pale tokens lie beyond n. Click one to end there.")
@@ -55,7 +56,7 @@ class ContextBar(QWidget):
     def show_context(self, rows: NextTokens) -> None:
         self._corpus, self._ids = rows.model.corpus, rows.history
         if self._view.state.context in (None, rows.phrase.typed):
-            self._binding.show(rows.phrase.typed)
+            self._binding.show(rows.phrase.typed[-_MOST_CHARACTERS:])
         ids, ignored = rows.history.tolist(), len(rows.history) - len(rows.table.context)
         self._first = max(0, len(ids) - _MOST_CHIPS)
         label = self._corpus.vocabulary.label
@@ -92,7 +93,7 @@ class ContextBar(QWidget):
 
     def _offer(self, offers: tuple[Offer, ...]) -> None:
         self._offers = offers
-        titles = [shortened(" ".join(map(visible, offer.labels)), 60) for offer in offers]
+        titles = [ending(offer.labels, limit=60) for offer in offers]
         times = [counted(offer.total, "time") for offer in offers]
         self._titles.setStringList([f"{title}  ·  {seen}" for title, seen in zip(titles, times, strict=True)])
         popup = self.completer.popup()

@@ -5,17 +5,19 @@ from functools import partial
 
 import numpy as np
 
+from explorer.core.counts.index import Index
 from explorer.core.display import counted, number, percent
 from explorer.core.expression import as_fraction, decimal
 from explorer.core.smoothing import METHODS
+from explorer.core.table.labels import labels_of
 from explorer.core.table.offers import OtherCuts, other_cuts
-from explorer.core.table.phrases import Phrase, token_named
+from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import NextTokens
 from explorer.gui.view import View
 from explorer.gui.views.table.columns import Legend, Listing, list_tokens
 from explorer.gui.views.table.context_bar import ContextBar
 from explorer.gui.views.table.evidence import Evidence, EvidencePanel, gather
-from explorer.gui.views.table.page import Page, quoted
+from explorer.gui.views.table.page import Page, ending, quoted
 from explorer.gui.views.table.state import TableState
 from explorer.gui.widgets.controls import Button, Choice, line_edit
 from explorer.gui.widgets.export import export_button
@@ -23,6 +25,8 @@ from explorer.gui.widgets.labels import Label, describe
 from explorer.gui.widgets.layout import Card, row, split, wrapping
 from explorer.gui.widgets.notice import Notice, Remedy
 from explorer.gui.widgets.table import DataTable
+
+_PREPARED_TOKENS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +39,31 @@ class _Selection:
 def _select(listing: Listing, label: str) -> _Selection:
     """The token with this label, or else the first row's."""
     table = listing.rows.table
-    token = token_named(listing.rows.model.corpus.vocabulary, label)
+    token = labels_of(listing.rows.model.corpus.vocabulary).token(label)
     if token is None:
         token = int(listing.tokens[0] if len(listing.tokens) else table.members[0])
     return _Selection(listing, token, gather(listing.models, table.context, token))
+
+
+def _other_cuts(rows: NextTokens) -> OtherCuts:
+    """Those of all that was typed or, if that leaves an unseen context without help, of what counts."""
+    cuts = other_cuts(rows.model.corpus, rows.history)
+    return cuts if cuts.count or rows.table.total else other_cuts(rows.model.corpus, rows.table.context)
+
+
+def _prepare(index: Index) -> object:
+    """Derive what only some methods need, so that choosing one is instant the first time too."""
+    return index.spectrum, index.inherited
 
 
 class NextTokensPage(Page):
     def __init__(self, view: View[TableState]) -> None:
         super().__init__(view)
         self.listing: Listing | None = None
-        self._filter = self._revealed = ""
+        self._revealed = ""
         self.bar, self.notice, self.panel = ContextBar(self), Notice(), EvidencePanel(view.workspace)
         self.table = DataTable("Next tokens")
         self.table.setObjectName("next-tokens")
-        self.table.placeholder = "This context was never seen.\nWithout smoothing, nothing can follow it."
         self.table.horizontalHeader().setMinimumSectionSize(1)
         self.table.selected.connect(self._choose)
         self.table.chosen.connect(self._walk)
@@ -68,10 +82,7 @@ class NextTokensPage(Page):
     def refresh(self) -> None:
         state, model = self.view.state, self.view.workspace.model
         phrase = None if state.context is None else Phrase(state.context, state.cut)
-        wanted = (model, phrase, state.unseen or bool(state.filter), state.compare)
-        if state.filter != self._filter:
-            self._filter = state.filter
-            self.table.set_filter(state.filter)
+        wanted = (model, phrase, state.unseen, state.filter, state.compare)
         if self.view.compute(partial(list_tokens, *wanted), self._show, purpose="rows", key=wanted):
             self.listing = None
         self._explain()
@@ -80,6 +91,8 @@ class NextTokensPage(Page):
         self.listing, rows = listing, listing.rows
         table, corpus = rows.table, rows.model.corpus
         self.bar.show_context(rows)
+        unsmoothed = "Without smoothing, nothing can follow an unseen context."
+        self.table.placeholder = "No token matches the search." if listing.opened else unsmoothed
         self.table.show_columns(listing.columns)
         self.legend.setVisible(any(model.method.smooths for model in listing.models))
         unseen = f"{counted(rows.unseen, 'unseen token')}, together {number(rows.unseen_probability)}"
@@ -108,8 +121,13 @@ class NextTokensPage(Page):
         rows, label = listing.rows, self.view.state.token
         work = partial(_select, listing, label)
         self.view.compute(work, self._show_selection, purpose="evidence", key=(listing, label), dim=False)
-        cuts = partial(other_cuts, rows.model.corpus, rows.table.context)
+        cuts = partial(_other_cuts, rows)
         self.view.compute(cuts, partial(self._advise, rows), purpose="cuts", key=listing, dim=False)
+        index = rows.model.corpus.index
+        if len(rows.model.corpus.sequence) <= _PREPARED_TOKENS:
+            self.view.compute(
+                partial(_prepare, index), lambda _: None, purpose="prepare", key=index, dim=False
+            )
 
     def _show_selection(self, selection: _Selection) -> None:
         if selection.listing is not self.listing:
@@ -119,7 +137,7 @@ class NextTokensPage(Page):
         self.panel.show_evidence(selection.evidence)
         # A token that was just asked for unfolds its row. One that a new n has made unseen does not.
         asked, self._revealed = self.view.state.token not in ("", self._revealed), self.view.state.token
-        if asked and not len(listed):
+        if asked and not (len(listed) or selection.listing.opened):
             self.view.change(unseen=True)
         rows, probability = selection.listing.rows, selection.evidence.explanations[0].probability
         self.facts = {
@@ -133,16 +151,16 @@ class NextTokensPage(Page):
     def _advise(self, rows: NextTokens, cuts: OtherCuts) -> None:
         corpus, words, remedies = rows.model.corpus, [], list[Remedy]()
         if not rows.table.total:
-            part = quoted(map(corpus.vocabulary.label, rows.seen_part))
+            part = quoted([*map(corpus.vocabulary.label, rows.seen_part)])
             words.append(
                 f"Its longest seen part is {part}." if rows.table.seen else "No part of it was seen."
             )
             if rows.table.seen:
                 remedies.append(("Go there", partial(self.visit, Phrase.of(corpus, rows.seen_part))))
         if cuts.count:
-            words.append(f"These characters occur {counted(cuts.count, 'time')} as other tokens:")
+            words.append(f"{quoted([cuts.characters])} occurs {counted(cuts.count, 'time')} as other tokens:")
             for offer in cuts.offers[: 3 - len(remedies)]:
-                title = f"{quoted(offer.labels, '·', 20)} × {offer.total:,}"
+                title = f"{ending(offer.labels, ' · ', 20)}  ({offer.total:,})"
                 remedies.append((title, partial(self.visit, offer.phrase)))
         self.notice.say(" ".join(words), *remedies)
 
@@ -174,8 +192,8 @@ class NextTokensPage(Page):
 def _headline(rows: NextTokens) -> str:
     table, different = rows.table, counted(len(rows.seen), "different token")
     if not len(table.context):
-        return f"With no context, the table counts all {counted(table.total, 'token')}: {different}."
-    context = quoted(map(rows.model.corpus.vocabulary.label, table.context))
+        return f"With no context, all of the text counts: {counted(table.total, 'token')}, {len(rows.seen):,} different."
+    context = quoted([*map(rows.model.corpus.vocabulary.label, table.context)])
     if not table.total:
         return f"Nothing follows {context} in the text: this context is never seen."
     return f"{context} is seen {counted(table.total, 'time')}, followed by {different}."

@@ -1,10 +1,10 @@
 """What the sections of the Table view have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from explorer.core.display import shortened, visible
+from explorer.core.display import visible
 from explorer.core.table.phrases import Phrase
 from explorer.gui.view import View
 from explorer.gui.views.table.state import Section, TableState
@@ -38,6 +38,11 @@ class Page(QWidget):
         self.view.change(section=Section.NEXT, context=phrase.typed, cut=phrase.cut, token=token, filter="")
 
 
-def quoted(labels: Iterable[str], separator: str = " ", limit: int = 44) -> str:
-    """Tokens for a sentence, cut short at the front, since the last ones matter most."""
-    return f"“{shortened(separator.join(map(visible, labels))[::-1], limit)[::-1]}”"
+def ending(labels: Sequence[str], separator: str = " ", limit: int = 44) -> str:
+    """Tokens on one line, cut short at the front, since the last ones matter most."""
+    text = separator.join(visible(label[-limit - 1 :]) for label in labels[-limit - 1 :])
+    return text if len(text) <= limit else f"…{text[1 - limit :]}"
+
+
+def quoted(labels: Sequence[str]) -> str:
+    return f"“{ending(labels)}”"

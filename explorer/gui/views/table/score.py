@@ -9,7 +9,8 @@ from explorer.core.expression import as_fraction, decimal, relation
 from explorer.core.model import Model
 from explorer.core.smoothing import method_named, smoothed
 from explorer.core.table.chain import ChainRule, chain_rule, opening_words
-from explorer.core.table.phrases import Phrase, labels_of, with_blanks
+from explorer.core.table.labels import labels_of
+from explorer.core.table.phrases import Phrase, with_blanks
 from explorer.gui.view import View
 from explorer.gui.views.table.evidence import EvidencePanel, gather
 from explorer.gui.views.table.page import Page, quoted
@@ -35,7 +36,7 @@ def _score(model: Model, sentence: str) -> tuple[ChainRule, list[Column]]:
     contexts = strings([" ".join(labels(entry)) for entry in range(len(score.places))])
     return chain, [
         Column("Context", contexts, chips=lambda entry: [*map(Chip, labels(entry))], stretch=True),
-        Column("Token", labels_of(vocabulary)[score.tokens], chips=True),
+        Column("Token", labels_of(vocabulary).strings[score.tokens], chips=True),
         Column("Count", chain.counts, about="How often the token follows the context"),
         Column("Total", chain.totals, about="How often any token does"),
         Column("Probability", score.probabilities),

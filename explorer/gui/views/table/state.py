@@ -25,7 +25,7 @@ class TableState:
     """The ids that `context` was spelled from, if it was picked and not typed."""
     token: str = field(default="", metadata=OF_TEXT)
     """The label of the row that is explained; by default the first."""
-    unseen: bool = False
+    unseen: bool = field(default=False, metadata=OF_TEXT)
     filter: str = field(default="", metadata=OF_TEXT)
     compare: str = ""
     """The name of a second method."""

@@ -1,0 +1,47 @@
+"""Finding tokens by their text, quickly even in a large vocabulary."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.core.arrays import Flags, Longs
+from explorer.core.places import offsets_of
+from explorer.core.progress import slices
+from explorer.core.table.phrases import with_blanks
+from explorer.core.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Every id's label: as an array of strings, and end to end in `joined`, where they stop at `ends`."""
+
+    strings: NDArray[Any]
+    joined: str
+    ends: Longs
+
+    def token(self, label: str) -> int | None:
+        for spelling in dict.fromkeys([label, with_blanks(label)] if label else []):
+            if len(found := np.flatnonzero(self.strings == spelling)):
+                return int(found[0])
+        return None
+
+    def containing(self, search: str) -> Flags:
+        """Which labels hold these characters, in either case."""
+        offsets = offsets_of(self.joined, with_blanks(search), any_case=True)
+        tokens, found = np.searchsorted(self.ends, offsets, side="right"), np.zeros(len(self.ends), np.bool_)
+        found[tokens[offsets + len(search) <= self.ends[tokens]]] = True
+        return found
+
+
+@lru_cache(maxsize=1)
+def labels_of(vocabulary: Vocabulary) -> Labels:
+    strings, joined, lengths = [], [], []
+    for low, high in slices("Listing tokens", len(vocabulary.members), 20_000):
+        labels = list(map(vocabulary.label, range(low, high)))
+        strings.append(np.array(labels, np.dtypes.StringDType()))
+        joined.append("".join(labels))
+        lengths.append(np.fromiter(map(len, labels), np.int64))
+    return Labels(np.concatenate(strings), "".join(joined), np.concatenate(lengths).cumsum())
