@@ -10,7 +10,7 @@ from functools import cache
 
 from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.explain import explain
-from explorer.core.generation import Sampling, generate
+from explorer.core.generation import Sampling, choice_at, generate
 from explorer.core.memorization.copying import Study
 from explorer.core.memorization.extraction import Window, extract
 from explorer.core.memorization.remedies import compare_remedies
@@ -48,6 +48,8 @@ JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("table", lambda model: next_tokens(model.but(tokenizer="word-punct"), None)),
     ("table", lambda model: list_contexts(model.corpus, 1)),
     ("generate", lambda model: generate(model, Sampling()).trace()),
+    ("generate", lambda model: choice_at(generate(model, Sampling()), 5)),
+    ("perplexity", lambda model: explain(model, "the", 0)),
     ("memorization", lambda model: (compare_remedies(model, Study(runs=1)), extract(model, Window(2, 2)))),
     ("memorization", lambda model: places_of(model.corpus, [0, 1])),
     ("storage", _store),

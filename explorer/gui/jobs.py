@@ -113,6 +113,12 @@ class Jobs(QObject):
         """Whether any thread is still alive, cancelled or not."""
         return any(thread.is_alive() for thread in self._threads)
 
+    def wait(self, prefix: str) -> None:
+        """Block until the work of the jobs whose purpose begins with `prefix` is done."""
+        for purpose, client in self._clients.items():
+            if purpose.startswith(prefix):
+                client.job.ended.wait()
+
     def close(self) -> None:
         self.cancel()
         deadline = time.monotonic() + _CLOSING_SECONDS

@@ -69,11 +69,14 @@ class Stage(QStackedWidget):
             workspace.jobs.start(f"stage/{name}", work, build, workspace.problem.emit)
 
     def _build(self, name: str, kind: Any) -> None:
-        self.views[name] = kind(name, self._workspace)
-        page = self._pages[name] = QScrollArea(widgetResizable=True)
+        page = QScrollArea(widgetResizable=True)
         page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        page.setWidget(self.views[name])
         self.addWidget(page)
+        # Made in its final place, since each move to a new parent restyles every widget inside.
+        view = self.views[name] = kind(name, self._workspace, page.viewport())
+        page.setWidget(view)
+        view.setAutoFillBackground(False)
+        self._pages[name] = page
         self._follow()
 
     def _describe(self) -> None:

@@ -28,8 +28,8 @@ class View(QWidget, Generic[State]):
     initial: State
     """A frozen dataclass of plain data, with a default for every field: all that a scene must save."""
 
-    def __init__(self, name: str, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, name: str, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
         self.name, self.workspace = name, workspace
         self.headline = Label(role="headline", wrap=True)
         self.problem, self.note = Notice(problem=True), Notice()
@@ -109,12 +109,12 @@ class View(QWidget, Generic[State]):
         """Tabs above the headline, and their pages below it. `pages` maps a value to a title and a page."""
         tabs = self.bind(Segmented({value: title for value, (title, _) in pages.items()}), field, "Section")
         stack = _Pages()
+        self.add((stack, 1))
         for _, page in pages.values():
             stack.addWidget(page)
         tabs.changed.connect(lambda value: stack.setCurrentWidget(pages[value][1]))
         stack.setCurrentWidget(pages[tabs.value()][1])
         self._layout.insertWidget(0, tabs)
-        self.add((stack, 1))
         return tabs
 
     def compute(

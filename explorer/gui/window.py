@@ -34,8 +34,6 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(self)
-        if workspace.view not in VIEWS:
-            workspace.view = next(iter(VIEWS))
         self.sources, self.appearance = OpenMenu(self, workspace), AppearanceMenu(self)
         self.model_bar = ModelBar(workspace, self.sources)
         self.sidebar, self.stage, self.status = Sidebar(workspace), Stage(workspace), StatusLine(workspace)

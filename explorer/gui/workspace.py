@@ -161,6 +161,7 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self.preparation.stop()
+        self.jobs.wait("save/")
         self.jobs.close()
 
     def save(self, path: Path, content: Callable[[], bytes], saved: Callable[[], None] | None = None) -> None:

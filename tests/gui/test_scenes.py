@@ -33,7 +33,7 @@ LESSON = {
     ],
 }
 REPORT_SCENES = """
-import json, sys
+import json, sys, time
 from pathlib import Path
 from explorer.gui import app
 from explorer.gui.window import Window
@@ -43,6 +43,7 @@ for path in sys.argv[1:]:
     window.lectern.open(Path(path))
     while not window.settled:
         application.processEvents()
+        time.sleep(0.005)
     shown.append([window.view.name, window.view.headline.text(), window.facts()])
 print(json.dumps(shown))
 """

@@ -169,6 +169,18 @@ def test_a_fault_in_a_job_is_shown_and_logged(explore, settle, caplog):
     caplog.clear()
 
 
+def test_closing_lets_a_file_be_saved_to_its_end(explore, tmp_path):
+    def content():
+        for _ in progress.slices("Exporting", 40, 1):
+            time.sleep(0.01)
+        return b"all of it"
+
+    window = explore("sample:sam")
+    window.workspace.save(tmp_path / "table.csv", content)
+    window.close()
+    assert (tmp_path / "table.csv").read_bytes() == b"all of it"
+
+
 def test_themes_and_zoom_change_the_picture_and_are_remembered(explore, settle, qtbot):
     window = explore("sample:sam")
     height = window.model_bar.height()
@@ -213,7 +225,7 @@ def test_every_view_fits_a_projector_and_names_its_controls_and_keys(explore, se
     keys = [key for action in window.actions() for key in QAction.shortcuts(action)]
     keys += [shortcut.key() for shortcut in window.findChildren(QShortcut)]
     written = {key.toString() for key in keys} - {f"Ctrl+{place}" for place in range(2, 8)}
-    assert not [key for key in written if key not in "".join(pages().values())]
+    assert not [key for key in written if key not in pages()["keyboard"]]
 
 
 def test_f1_opens_the_page_of_the_view_and_markers_stay_text(explore, qtbot):

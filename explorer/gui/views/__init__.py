@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 
@@ -31,8 +30,4 @@ _ENTRIES = (
     Entry("classify", "scale-balance", "Tell texts apart"),
     Entry("storage", "database-outline", "Keep the model small"),
 )
-VIEWS = {
-    entry.name: entry
-    for entry in _ENTRIES
-    if Path(__file__).with_name(entry.name).joinpath("view.py").exists()
-}
+VIEWS = {entry.name: entry for entry in _ENTRIES}

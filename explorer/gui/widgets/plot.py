@@ -1,11 +1,12 @@
 """A plot in the current theme, with a legend, hovering, clicks, a draggable rule and export."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 # isort: split
@@ -40,39 +41,49 @@ class Plot(QWidget):
         self._drawn: list[Any] = []
         self._cursor = (0, -1)
         self._bounds = (0.0, 1.0, 0.0, 1.0)
-        self.canvas = pyqtgraph.PlotWidget(
-            axisItems={side: AxisItem(side) for side in ("left", "bottom")}, enableMenu=False
-        )
-        self.canvas.setAntialiasing(True)
-        # A cached background would put a bitmap into exported SVG.
-        self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
-        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.item = self.canvas.getPlotItem()
-        self.item.hideButtons()
-        self.item.vb.sigResized.connect(self._fit)
-        self.item.setMouseEnabled(False, False)
-        self.item.layout.setContentsMargins(0, 8, 14, 0)
+        self._rule_x: float | None = None
+        self._due = True
         self.rule = pyqtgraph.InfiniteLine(
             label=" ", labelOpts={"position": 0.04, "anchors": [(0, 0.5), (1, 0.5)]}
         )
         self.rule.hide()
         self.rule.sigDragged.connect(self._drag)
-        self.item.addItem(self.rule, ignoreBounds=True)
-        self.canvas.scene().sigMouseMoved.connect(self._hover)
-        self.canvas.scene().sigMouseClicked.connect(self._click)
         self._legend = Legend(_paint_symbol)
-        layout = QVBoxLayout(self)
+        layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._legend)
-        layout.addWidget(self.canvas, 1)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         offer(self, picture_actions(self))
         theme.changed.connect(self._draw)
-        self._draw()
+
+    @cached_property
+    def canvas(self) -> Any:
+        """Made at first sight: making all of a view's plots at once would stall the window."""
+        axes = {side: AxisItem(side) for side in ("left", "bottom")}
+        canvas = pyqtgraph.PlotWidget(self, axisItems=axes, enableMenu=False)
+        canvas.setAntialiasing(True)
+        # A cached background would put a bitmap into exported SVG.
+        canvas.setCacheMode(canvas.CacheModeFlag.CacheNone)
+        canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        canvas.scene().sigMouseMoved.connect(self._hover)
+        canvas.scene().sigMouseClicked.connect(self._click)
+        item = canvas.getPlotItem()
+        item.hideButtons()
+        item.setMouseEnabled(False, False)
+        item.layout.setContentsMargins(0, 8, 14, 0)
+        item.addItem(self.rule, ignoreBounds=True)
+        self._layout.addWidget(canvas, 1)
+        canvas.show()
+        item.vb.sigResized.connect(self._fit)
+        return canvas
+
+    @property
+    def item(self) -> Any:
+        return self.canvas.getPlotItem()
 
     def show_series(self, series: Sequence[Series], x: Axis | None = None, y: Axis | None = None) -> None:
         """Replace what is drawn and, if given, the axes."""
@@ -84,9 +95,9 @@ class Plot(QWidget):
         self.rule.setVisible(x is not None)
         self.rule.setMovable(movable)
         self.rule.setCursor(Qt.CursorShape.SizeHorCursor if movable else Qt.CursorShape.ArrowCursor)
-        if x is not None:
-            self.rule.setValue(float(self.x_axis.place(x)))
-            self.rule.label.setFormat(label.replace("{", "{{").replace("}", "}}"))
+        self.rule.label.setFormat(label.replace("{", "{{").replace("}", "}}"))
+        self._rule_x = x
+        self._place_rule()
 
     def point_of(self, series: int, index: int) -> QPoint:
         """Where a point is in `canvas.viewport()`."""
@@ -126,7 +137,18 @@ class Plot(QWidget):
             if entered:
                 self.clicked.emit(series, index)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._due:
+            self._draw()
+
+    def _place_rule(self) -> None:
+        if self._rule_x is not None:
+            self.rule.setValue(float(self.x_axis.place(self._rule_x)))
+
     def _draw(self) -> None:
+        self._due = not self.isVisible()
+        if self._due:
+            return
         for item in self._drawn:
             self.item.removeItem(item)
         self._drawn = []
@@ -154,6 +176,7 @@ class Plot(QWidget):
         self.item.getAxis("left").setWidth(widest + theme.px(38 if self.y_axis.title else 14))
         self._fit()
         self.rule.setBounds((left, right))
+        self._place_rule()
         self._legend.show_series(self.series)
 
     def _fit(self) -> None:
@@ -270,7 +293,8 @@ class Plot(QWidget):
         x = self.x_axis.value(self.rule.value())
         if self.x_axis.whole:
             x = round(x)
-            self.rule.setValue(float(self.x_axis.place(x)))
+        self._rule_x = x
+        self._place_rule()
         self.rule_moved.emit(x)
 
 
