@@ -92,6 +92,15 @@ def test_infinite_points_stand_at_the_top_with_their_reason(explore):
     assert shares[0] < 0.05 < 0.9 < shares[8]
 
 
+def test_a_long_row_of_infinite_points_is_drawn_to_its_end(explore, settle):
+    window = explore("sample:poem", "perplexity")
+    window.view.change(last=100)
+    settle(window)
+    plot = window.view.curves.plot
+    picture, last = plot.canvas.viewport().grab().toImage(), plot.point_of(0, 100)
+    assert {picture.pixelColor(last + QPoint(-1, up)).name() for up in (-1, 0, 1)} != {theme.colors.surface}
+
+
 def test_a_test_text_that_repeats_the_training_text_is_pointed_out(explore):
     poem = read_text("sample:poem").content
     assert "repeats" in explore(f"{poem}\n{poem}", "perplexity").view.curves.reasons.text()
@@ -143,6 +152,7 @@ def test_a_pinned_curve_outlasts_the_tokenizer_in_bits_per_character(explore, ch
         list(series(window, "Pinned: Kneser-Ney · BPE").y) == pinned != list(series(window, "Kneser-Ney").y)
     )
     assert window.view.curves.plot.y_axis.title.startswith("Bits per character")
+    assert f"the best pinned curve, {number(min(pinned))}" in window.view.headline.text()
     assert "compares across vocabularies" in window.view.curves.unknown.text()
     choose(window, window.view.curves.pins, "Unpin")
     assert window.view.curves.plot.y_axis.title.startswith("Perplexity")

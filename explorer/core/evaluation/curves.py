@@ -55,6 +55,11 @@ class Curve:
     test: tuple[Evaluation | None, ...]
     train: tuple[Evaluation | None, ...]
 
+    @property
+    def tested(self) -> bool:
+        """Whether the test curve is whole."""
+        return all(self.test)
+
 
 def lowest(values: Floats) -> int | None:
     """Where the lowest finite value is; the first, if later ones differ only by rounding."""

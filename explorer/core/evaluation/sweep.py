@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,11 +34,11 @@ class Evaluation:
     """What it costs to spell out the tokens read as <unk>."""
     characters: int
 
-    @property
+    @cached_property
     def perplexity(self) -> float:
         return perplexity(self.bits, self.tokens)
 
-    @property
+    @cached_property
     def perplexity_known(self) -> float:
         return perplexity(self.known_bits, self.tokens - self.unknown)
 

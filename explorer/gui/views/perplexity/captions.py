@@ -12,6 +12,7 @@ from explorer.core.evaluation.sweep import Evaluation
 from explorer.core.settings import describe_context, gram_name
 from explorer.core.smoothing import METHODS
 from explorer.core.smoothing.rule import Descent
+from explorer.gui.views.perplexity.state import Pin
 
 # A smaller change of perplexity than this reads as flat on the plot.
 _NOTICEABLE = 1.05
@@ -55,8 +56,8 @@ def winner(sweep: Sweep, scale: Scale) -> tuple[Curve, int] | None:
     return sweep.curves[curve], index
 
 
-def headline(sweep: Sweep, scale: Scale) -> str:
-    if any(None in curve.test for curve in sweep.curves):
+def headline(sweep: Sweep, scale: Scale, pins: tuple[Pin, ...]) -> str:
+    if not all(curve.tested for curve in sweep.curves):
         return "Scoring the test text…"
     found, first = winner(sweep, scale), sweep.curves[0].test[0]
     assert first
@@ -65,6 +66,12 @@ def headline(sweep: Sweep, scale: Scale) -> str:
             return "Every test token is unknown, so there is nothing to plot. Try smaller tokens."
         return f"Every point is infinite: even at context {first.settings.n}, {zeros(scale, first)}."
     curve, index = found
+    pinned = [point.bits_per_character for pin in pins for point in pin.points]
+    if finite := [bits for bits in pinned if bits is not None]:
+        return (
+            f"{METHODS[curve.smoothing].title} reaches {amount(scale, curve.test[index])} at "
+            f"{describe_context(curve.lengths[index])}; the best pinned curve, {number(min(finite))}."
+        )
     fit = curve.train[index]
     return (
         f"{METHODS[curve.smoothing].title} is best, at {describe_context(curve.lengths[index])}: "
@@ -99,7 +106,7 @@ def repetition(sweep: Sweep) -> str:
 
 def reason(sweep: Sweep, curve: Curve, scale: Scale, current: int) -> str:
     """Why a curve has its shape. An infinite one is explained at the `current` n, if it is infinite there."""
-    if None in curve.test:
+    if not curve.tested:
         return ""
     values, lengths = scale.values(curve.test), curve.lengths
     if infinite := [lengths[index] for index in np.flatnonzero(np.isinf(values))]:
@@ -139,7 +146,7 @@ def _training_shape(curve: Curve, scale: Scale) -> str:
     best = lowest(scale.values(curve.train))
     if (
         best is None
-        or None in curve.train
+        or not all(curve.train)
         or _factor(scale, curve.train[best], curve.train[-1]) <= _NOTICEABLE
     ):
         return ""

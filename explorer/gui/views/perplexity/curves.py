@@ -17,6 +17,7 @@ from explorer.gui.theme import theme
 from explorer.gui.view import View
 from explorer.gui.views.perplexity import captions, pictures
 from explorer.gui.views.perplexity.page import Page
+from explorer.gui.views.perplexity.plot import CurvePlot
 from explorer.gui.views.perplexity.state import PerplexityState, Pin, Section
 from explorer.gui.views.perplexity.work import Task
 from explorer.gui.widgets.controls import Button, Choice, spin
@@ -35,7 +36,7 @@ class CurvesPage(Page):
         super().__init__(view)
         # None while the curves on show are out of date, so that they are neither pinned nor explained.
         self._sweep: Sweep | None = None
-        self.plot = Plot("Perplexity by context length", _CONTEXT, pictures.value_axis(view.state.scale))
+        self.plot = CurvePlot("Perplexity by context length", _CONTEXT, pictures.value_axis(view.state.scale))
         self.plot.clicked.connect(self._click_point)
         self.plot.rule_moved.connect(self._choose_length)
         # At the foot of the rule, its label would lie on the training curves.
@@ -78,7 +79,7 @@ class CurvesPage(Page):
         self._sweep = sweep = result
         state, n = self.view.state, self.view.workspace.wanted.n
         scale, colors = state.scale, pictures.colors(sweep)
-        self.view.headline.setText(captions.headline(sweep, scale))
+        self.view.headline.setText(captions.headline(sweep, scale, state.pins))
         series = pictures.curve_series(sweep, scale, state.training)
         series += [pictures.pin_series(pin, color) for color, pin in enumerate(state.pins, len(colors))]
         series += pictures.key_series() if state.training else []
@@ -146,7 +147,7 @@ class CurvesPage(Page):
         menu.clear()
         for curve in sweep.curves if sweep else ():
             action = menu.addAction(f"Pin {METHODS[curve.smoothing].title}", partial(self._pin, curve))
-            action.setEnabled(None not in curve.test)
+            action.setEnabled(curve.tested)
         menu.addSeparator()
         for pin in self.view.state.pins:
             menu.addAction(f"Unpin {pin.name}".replace("&", "&&"), partial(self._unpin, pin))

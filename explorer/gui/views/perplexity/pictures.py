@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from explorer.core.arrays import Floats
 from explorer.core.display import number
 from explorer.core.evaluation.curves import Curve, Measure, Scale, lowest
 from explorer.core.evaluation.parameters import describe_parameters
@@ -20,6 +21,7 @@ from explorer.gui.widgets.table import Column, strings
 
 _OWN_COLORS = {"kneser-ney": 0, "add-k": 1, "mle": 2}
 _MOST_MARKED = 40
+_MOST_LABELLED = 4
 
 
 def colors(sweep: Sweep) -> dict[str, int]:
@@ -47,8 +49,7 @@ def curve_series(sweep: Sweep, scale: Scale, training: bool) -> list[Series]:
     color, series = colors(sweep), []
     for curve in sweep.curves:
         values = scale.values(curve.test)
-        best = None if None in curve.test else lowest(values)
-        labels = [number(value) if index == best else "" for index, value in enumerate(values)]
+        best = lowest(values) if curve.tested else None
         tip = partial(_tip, scale, curve.test, "test")
         series.append(
             Series(
@@ -57,7 +58,7 @@ def curve_series(sweep: Sweep, scale: Scale, training: bool) -> list[Series]:
                 values,
                 color[curve.smoothing],
                 ringed=best,
-                labels=labels if len(sweep.curves) <= 4 else (),
+                labels=_best_label(values, best) if len(sweep.curves) <= _MOST_LABELLED else (),
                 tip=tip,
             )
         )
@@ -91,6 +92,7 @@ def pin_series(pin: Pin, color: int) -> Series:
         values,
         color,
         ringed=lowest(values),
+        labels=_best_label(values, lowest(values)),
         tip=lambda index: f"Pinned: {pin.name}\n{pin.points[index].about}",
     )
 
@@ -131,6 +133,10 @@ def columns(sweep: Sweep, scale: Scale, training: bool) -> list[Column]:
         ),
         Column("Parameters", strings([describe_parameters(settings) for settings in models]), stretch=True),
     ]
+
+
+def _best_label(values: Floats, best: int | None) -> list[str]:
+    return [number(value) if index == best else "" for index, value in enumerate(values)]
 
 
 def _tip(scale: Scale, results: Sequence[Evaluation | None], part: str, index: int) -> str:

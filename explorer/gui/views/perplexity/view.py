@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu
 
 from explorer.core.display import shortened
@@ -30,6 +31,9 @@ class PerplexityView(View[PerplexityState]):
     def build(self) -> None:
         self._bench = Bench()
         self._outcome: Outcome | None = None
+        # Results that arrive faster than they can be drawn are drawn once.
+        self._drawing = QTimer(self, singleShot=True, interval=0)
+        self._drawing.timeout.connect(self._present)
         self.curves, self.tuning, self.surprise = CurvesPage(self), TuningPage(self), SurprisePage(self)
         self._pages: dict[Section, tuple[str, Page]] = {
             Section.CURVES: ("Curves", self.curves),
@@ -74,14 +78,19 @@ class PerplexityView(View[PerplexityState]):
             ("Open a longer sample", partial(workspace.open, partial(read_sample, "detective"))),
         )
         self.compute(partial(self._bench.run, setup, task), self._show, key=(setup, task), remedies=remedies)
-        if self._outcome and (self._outcome.setup, self._outcome.task) == (setup, task):
-            self._present()
+        if self._outcome and (self._outcome.setup, self._outcome.task) != (setup, task):
+            self._outcome = None
+        self._present()
 
     def restyle(self) -> None:
         self._invalidate()
 
     def facts(self) -> Mapping[str, str]:
         return self._page.facts if self._outcome else {}
+
+    @property
+    def complete(self) -> bool:
+        return super().complete and not self._drawing.isActive()
 
     @property
     def _page(self) -> Page:
@@ -95,7 +104,7 @@ class PerplexityView(View[PerplexityState]):
             for _, page in self._pages.values():
                 page.results.hide()
         else:
-            self._present()
+            self._drawing.start()
 
     def _present(self) -> None:
         # While a refresh is due, the result may be that of a section which was just left.
