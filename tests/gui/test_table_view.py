@@ -172,7 +172,7 @@ def test_the_grid_turns_its_faces_and_a_cell_opens_its_formula(user):
     me.type(page.tokens, "I am")
     assert page.map.cells == [["0", "3", "4"], ["0", "0", "3"]]
     me.click(page.face.buttons["adjusted"])
-    assert page.map.cells[0] == ["0.31", "1.2", "4"]
+    assert page.map.cells[0] == ["0.308", "1.23", "4"]
     me.click(page.map, page.map.center_of(0, 1))
     assert me.view.next.panel.formula.text().startswith("P(am | I)") and me.view.facts()["fraction"] == "4/13"
 

@@ -4,13 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QStringListModel
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCompleter, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCompleter, QHBoxLayout, QListView, QWidget
 
 from explorer.core.display import counted
 from explorer.core.table.offers import Offer, completions
 from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import NextTokens
-from explorer.gui.theme import theme
 from explorer.gui.views.table.page import Page, ending
 from explorer.gui.widgets.chips import Chip, ChipRow
 from explorer.gui.widgets.controls import Binding, Button, line_edit
@@ -42,6 +41,9 @@ class ContextBar(QWidget):
         self.completer = QCompleter(self._titles, self)
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.setMaxVisibleItems(8)
+        self._popup = QListView()
+        self._popup.setProperty("role", "card")
+        self.completer.setPopup(self._popup)
         self.completer.setWidget(self.edit)
         self.completer.activated[QModelIndex].connect(self._accept)  # type: ignore[index]
         self.edit.textEdited.connect(self._complete)
@@ -96,13 +98,10 @@ class ContextBar(QWidget):
         titles = [ending(offer.labels, limit=60) for offer in offers]
         times = [counted(offer.total, "time") for offer in offers]
         self._titles.setStringList([f"{title}  ·  {seen}" for title, seen in zip(titles, times, strict=True)])
-        popup = self.completer.popup()
-        assert popup
         if self.edit.hasFocus() and any(offer.phrase.typed != self.edit.text() for offer in offers):
-            popup.setFont(theme.font())
             self.completer.complete()
         else:
-            popup.hide()
+            self._popup.hide()
 
     def _accept(self, index: QModelIndex) -> None:
         self._page.visit(self._offers[index.row()].phrase)

@@ -10,6 +10,7 @@ from explorer.core.display import counted
 from explorer.core.explain import Explanation, explain
 from explorer.core.model import Model
 from explorer.core.places import Places, places_of
+from explorer.core.smoothing.rule import Descent
 from explorer.gui.requests import ShowInText
 from explorer.gui.views.table.page import quoted
 from explorer.gui.widgets.concordance import Concordance
@@ -26,12 +27,15 @@ class Evidence:
     explanations: list[Explanation]
     labels: list[str]
     places: Places
+    brief: bool
+    """Whether the method needs only one equation, whatever the token."""
 
 
 def gather(models: Sequence[Model], context: Ints, token: int) -> Evidence:
     explanations, corpus = [explain(model, context, token) for model in models], models[0].corpus
     run = explanations[0].ngram[-max(1, explanations[0].matched) :]
-    return Evidence(explanations, list(map(corpus.vocabulary.label, run)), places_of(corpus, run))
+    brief = len(models) == 1 and models[0].method.descent is Descent.NONE
+    return Evidence(explanations, list(map(corpus.vocabulary.label, run)), places_of(corpus, run), brief)
 
 
 class EvidencePanel(QWidget):
@@ -43,10 +47,15 @@ class EvidencePanel(QWidget):
         self.places = Card("In the text", (self.concordance, 1))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(split((self.working, 9), (self.places, 5), vertical=True))
+        self._panes = split((self.working, 1), (self.places, 1), vertical=True)
+        self._brief: bool | None = None
+        layout.addWidget(self._panes)
 
     def show_evidence(self, evidence: Evidence) -> None:
         first, places = evidence.explanations[0], evidence.places
+        if evidence.brief != self._brief:
+            self._brief = evidence.brief
+            self._panes.setSizes([4200, 5800] if evidence.brief else [6600, 3400])
         self.working.title.setText(" and ".join(one.method for one in evidence.explanations))
         self.formula.show_explanation(*evidence.explanations)
         self.concordance.show_places(places)

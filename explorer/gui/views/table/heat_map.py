@@ -33,7 +33,10 @@ class HeatMap(QWidget):
     def show_values(self, rows: Sequence[str], columns: Sequence[str], values: Floats, totals: Ints) -> None:
         self.rows, self.columns, self._current = rows, columns, (0, 0)
         lines = zip(values.tolist(), totals.tolist(), strict=True)
-        self.cells = [[*(number(value, 2) for value in line), f"{total:,}"] for line, total in lines]
+        self.cells = [
+            [*(number(value, 2 if value < 0.01 else 3) for value in line), f"{total:,}"]
+            for line, total in lines
+        ]
         # The square root keeps small values apart from 0.
         self._heat = np.sqrt(values / (values.max(initial=0) or 1))
         self.update()

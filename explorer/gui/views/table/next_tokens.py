@@ -37,12 +37,13 @@ class _Selection:
 
 
 def _select(listing: Listing, label: str) -> _Selection:
-    """The token with this label, or else the first row's."""
-    table = listing.rows.table
-    token = labels_of(listing.rows.model.corpus.vocabulary).token(label)
+    """The token with this label; or the first row's; or the commonest after the context's seen part."""
+    rows = listing.rows
+    token = labels_of(rows.model.corpus.vocabulary).token(label)
     if token is None:
-        token = int(listing.tokens[0] if len(listing.tokens) else table.members[0])
-    return _Selection(listing, token, gather(listing.models, table.context, token))
+        tokens = listing.tokens
+        token = int(tokens[0] if len(tokens) else rows.model.distribution(rows.seen_part).counts.argmax())
+    return _Selection(listing, token, gather(listing.models, rows.table.context, token))
 
 
 def _other_cuts(rows: NextTokens) -> OtherCuts:
@@ -77,7 +78,8 @@ class NextTokensPage(Page):
         tools = row((self.filter, 1), self.compare, export_button(self.table))
         card = Card("", tools, (self.table, 1), wrapping(self.fold, self.legend), self.summary)
         card.body.setSpacing(4)
-        self.add(self.bar, self.notice, (split((card, 11), (self.panel, 10)), 1))
+        self._panes, self._comparing = split((card, 11), (self.panel, 10)), False
+        self.add(self.bar, self.notice, (self._panes, 1))
 
     def refresh(self) -> None:
         state, model = self.view.state, self.view.workspace.model
@@ -91,6 +93,9 @@ class NextTokensPage(Page):
         self.listing, rows = listing, listing.rows
         table, corpus = rows.table, rows.model.corpus
         self.bar.show_context(rows)
+        if self._comparing != (len(listing.models) > 1):
+            self._comparing = not self._comparing
+            self._panes.setSizes([13_500, 7_500] if self._comparing else [11_000, 10_000])
         unsmoothed = "Without smoothing, nothing can follow an unseen context."
         self.table.placeholder = "No token matches the search." if listing.opened else unsmoothed
         self.table.show_columns(listing.columns)
@@ -156,7 +161,7 @@ class NextTokensPage(Page):
                 f"Its longest seen part is {part}." if rows.table.seen else "No part of it was seen."
             )
             if rows.table.seen:
-                remedies.append(("Go there", partial(self.visit, Phrase.of(corpus, rows.seen_part))))
+                remedies.append(("Go to that part", partial(self.visit, Phrase.of(corpus, rows.seen_part))))
         if cuts.count:
             words.append(f"{quoted([cuts.characters])} occurs {counted(cuts.count, 'time')} as other tokens:")
             for offer in cuts.offers[: 3 - len(remedies)]:
@@ -192,7 +197,7 @@ class NextTokensPage(Page):
 def _headline(rows: NextTokens) -> str:
     table, different = rows.table, counted(len(rows.seen), "different token")
     if not len(table.context):
-        return f"With no context, all of the text counts: {counted(table.total, 'token')}, {len(rows.seen):,} different."
+        return f"With no context, all of the text counts: {different} among {table.total:,}."
     context = quoted([*map(rows.model.corpus.vocabulary.label, table.context)])
     if not table.total:
         return f"Nothing follows {context} in the text: this context is never seen."
