@@ -30,7 +30,10 @@ class AppearanceMenu(QMenu):
         self.aboutToShow.connect(self._check)
 
     def toggle_presenting(self) -> None:
-        theme.choose(presenting=not theme.presenting)
+        if theme.presenting:
+            theme.choose(presenting=False)
+        else:
+            theme.present(self._window.screen().size())
         state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
         self._window.setWindowState(state | full if theme.presenting else state & ~full)
 

@@ -3,7 +3,7 @@
 import zlib
 
 import qtawesome
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QSize, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -29,6 +29,7 @@ class Theme(QObject):
         self.name = "light"
         self.zoom = 1.0
         self.presenting = False
+        self.presenting_scale = _PRESENTING
         self.reduced_motion = False
 
     @property
@@ -37,7 +38,7 @@ class Theme(QObject):
 
     @property
     def scale(self) -> float:
-        return self.zoom * (_PRESENTING if self.presenting else 1)
+        return self.zoom * (self.presenting_scale if self.presenting else 1)
 
     def px(self, size: float) -> int:
         """A length at the current zoom."""
@@ -79,8 +80,13 @@ class Theme(QObject):
         self.name = name if name in PALETTES else "light"
         self.zoom = next((known for known in ZOOMS if str(known) == zoom), 1.0)
         self.reduced_motion = stored.value("reduced_motion") in (True, "true")
-        self.presenting = False
+        self.presenting, self.presenting_scale = False, _PRESENTING
         self._apply()
+
+    def present(self, screen: QSize) -> None:
+        """Larger type, which grows with the screen's pixels: the wall is no larger for having more."""
+        growth = max(1, 0.9 * min(screen.width() / 1280, screen.height() / 720))
+        self.choose(presenting=True, presenting_scale=_PRESENTING * growth)
 
     def choose(self, **choices: object) -> None:
         """Set `name`, `zoom`, `presenting` or `reduced_motion`, and remember it."""

@@ -37,7 +37,7 @@ class Watch:
         self._beat, self._longest = now, max(self._longest, now - self._beat)
 
     def wait(self, act=lambda: None, until=None):
-        """Milliseconds from `act` until the window is settled and painted, and the longest stall meanwhile."""
+        """Milliseconds from `act` until the window is settled and painted, and the longest stall."""
         from PySide6.QtCore import QCoreApplication, QEventLoop
 
         start = self._beat = time.perf_counter()

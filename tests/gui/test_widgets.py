@@ -67,6 +67,9 @@ def test_a_flow_follows_its_end_until_the_user_scrolls_away(shown, qtbot):
     for count in (5, 400, 410, 100_000):
         flow.show_tokens(count, lambda _: Chip("word"), keep_place=True)
         assert count - 1 in flow.in_sight()
+    before = len(flow.in_sight())
+    flow.resize(600, 700)
+    assert len(flow.in_sight()) > 2 * before
     qtbot.keyClick(flow, Key.Key_PageUp)
     flow.show_tokens(100_500, lambda _: Chip("word"), keep_place=True)
     assert flow.in_sight().stop < 100_000

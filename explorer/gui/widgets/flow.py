@@ -54,7 +54,7 @@ class TokenFlow(QAbstractScrollArea):
         self.placeholder = ""
         self._top: Place = (0, 0)
         self._lines: list[Line] | None = None
-        self._following, self._wheel = False, 0
+        self._following, self._resized, self._wheel = False, False, 0
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -193,6 +193,7 @@ class TokenFlow(QAbstractScrollArea):
             painter.drawRoundedRect(frame.adjusted(-1, -1, 1, 1), theme.px(5), theme.px(5))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._resized = True
         self.redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -277,6 +278,10 @@ class TokenFlow(QAbstractScrollArea):
         if self._lines is None:
             rows = self._rows()
             lines = list(islice(self._breaker().lines(self._top), rows + (4 if self._following else 1)))
+            if len(lines) < rows and self._top > (0, 0) and (self._following or self._resized):
+                lines = list(islice(self._breaker().lines(self._last_page()), rows))
+                self._top = lines[0].start if lines else (0, 0)
+            self._resized = False
             if self._following and len(lines) > rows:
                 # Dropping whole lines keeps the others from being broken anew.
                 if lines[-1].end[0] < self.count:

@@ -135,7 +135,7 @@ class _Cells(QStyledItemDelegate):
             paint_chips(painter, rect, _chips(column, row), 14)
         else:
             text = painter.fontMetrics().elidedText(
-                column.text(row), Qt.TextElideMode.ElideRight, cell.width() - 8
+                column.text(row), Qt.TextElideMode.ElideRight, int(rect.width()) + 2
             )
             painter.drawText(rect, _alignment(column) | Qt.TextFlag.TextSingleLine, text)
         painter.restore()
