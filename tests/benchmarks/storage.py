@@ -68,9 +68,7 @@ def check_arpa(train, test, path):
                 possible = np.isfinite(ours)
                 assert np.array_equal(possible, theirs > -98 * np.log2(10)), (tokenizer, units, n, method)
                 own.append(abs(2 ** (ours - theirs)[possible].mean() - 1))
-        print(
-            f"  {tokenizer:<5} units {units:<5} {len(own):>3} models, perplexity off by at most {max(own):.1e}"
-        )
+        print(f"  {tokenizer:<5} units {units:<5} {len(own):>3} models, perplexity within {max(own):.1e}")
         differences += own
     assert max(differences) < TOLERANCE
 

@@ -115,6 +115,13 @@ def test_a_refusal_for_size_names_the_largest_n_that_fits():
         list_ngrams(model.but(n=fitting + 1), 500_000)
 
 
+def test_a_test_text_that_would_take_too_long_to_look_up_is_refused():
+    chosen = Settings(tokenizer="char", smoothing="kneser-ney", n=1000)
+    # 10,000 test tokens each end n-grams of 1 to n + 1 words, less a few at the start.
+    with pytest.raises(InputError, match="The largest n that fits is 140"):
+        Comparison.prepare(HeldOut.build(text_from("test", "a" * 100_000), chosen), chosen)
+
+
 def test_a_cancelled_export_leaves_the_old_file(tmp_path):
     def cancel(stage, _):
         if stage == "Writing 2-grams":

@@ -60,7 +60,7 @@ def _pieces(ngrams: Ngrams) -> Iterator[tuple[bytes, int | None]]:
 class ArpaText(BackoffForm):
     def __init__(self, ngrams: Ngrams) -> None:
         self.n, self.ngrams, self._words = len(ngrams.levels) - 1, len(ngrams), ngrams.words
-        self._content = bytearray()
+        self._content, self._widest = bytearray(), int(np.diff(ngrams.words.offsets).max())
         self._sections = np.zeros((self.n + 1, 2), np.int64)
         for piece, level in _pieces(ngrams):
             if level is not None:
@@ -74,8 +74,11 @@ class ArpaText(BackoffForm):
         return self._text, self._sections
 
     def find(self, level: int, text: Ints, ends: Ints, handles: NDArray[Any]) -> Entries:
-        values, (low, high) = np.zeros((len(ends), 2)), self._sections[level]
-        _find(self._text[low:high], self._words.strings, self._words.offsets, text, ends, level, values)
+        values, lines = np.zeros((len(ends), 2)), self._text[slice(*self._sections[level])]
+        strings, offsets = self._words.strings, self._words.offsets
+        # A probe reads a whole line, and a word can be megabytes long.
+        for low, high in slices("Scoring", len(ends), 1 + (1 << 24) // (self._widest * (level + 1))):
+            _find(lines, strings, offsets, text, ends[low:high], level, values[low:high])
         return Entries(~np.isnan(values[:, 0]), handles, values[:, 0], values[:, 1])
 
     def trace(self, ngram: Ints) -> Search:

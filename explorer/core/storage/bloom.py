@@ -21,7 +21,7 @@ from explorer.core.storage.words import Hashes, prepend
 _TRIALS = 200_000
 # Summing scores takes a question for all of V after each different word. Beyond this many questions, the
 # sums of a sample stand for the rest.
-_QUESTIONS_FOR_SUMS = 60_000_000
+_QUESTIONS_FOR_SUMS = 30_000_000
 _SMALLEST_SAMPLE = 500
 # About this share of V has been seen after a word of running text.
 _TRUE_FOLLOWERS = 0.03
@@ -116,12 +116,9 @@ class BloomFilter(Form):
         return Questions(8 * len(memory), tuple(questions))
 
     def _sum_scores(self, text: Ints, places: Longs, over_all: bool) -> Floats:
-        logs, (keys, quanta) = (
-            np.empty(len(places)),
-            map(np.empty_like, (self._scorer.hashes, self._scorer.quanta)),
-        )
+        logs, keys, quanta = np.empty(len(places)), self._scorer.hashes.copy(), self._scorer.quanta.copy()
         room = _Room(np.empty(self.n + 1, np.int64), np.empty(self.n + 2), keys, quanta)
-        size = 1 + (1 << 22) // ((len(self._words) if over_all else 0) + 64 * self.n + 1)
+        size = 1 + (1 << 21) // ((len(self._words) if over_all else 0) + 64 * self.n + 1)
         for low, high in slices("Scoring", len(places), size):
             _score(self._scorer, room, text, places[low:high], over_all, logs[low:high])
         return logs

@@ -7,10 +7,12 @@ from enum import StrEnum
 import numpy as np
 
 from explorer.core.arrays import Ints
+from explorer.core.counts.walk import MATCH
 from explorer.core.display import counted, number, percent
+from explorer.core.errors import InputError
 from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.evaluation.sweep import Evaluation, evaluate
-from explorer.core.limits import MAX_COMPARED_BYTES
+from explorer.core.limits import MAX_COMPARED_BYTES, MAX_COMPARED_WORDS
 from explorer.core.model import perplexity
 from explorer.core.settings import Settings, require_whole
 from explorer.core.storage.arpa import ArpaText
@@ -21,8 +23,9 @@ from explorer.core.storage.ngrams import Ngrams, list_ngrams
 from explorer.core.storage.pruning import prune
 from explorer.core.storage.trie import Trie
 
-# A short test text is repeated to this length, so that the time is that of lookups and not of calls.
-_TIMED_TOKENS = 1 << 14
+# The test text is cut or repeated to these lengths, until it takes long enough to be timed.
+_TIMED_TOKENS = (4, 64, 1024, 16384, 16384, 16384)
+_LONG_ENOUGH = 0.02
 
 
 class Format(StrEnum):
@@ -139,8 +142,9 @@ class Comparison:
     @classmethod
     def prepare(cls, held_out: HeldOut, settings: Settings) -> "Comparison":
         model = held_out.model(settings)
-        (exact,) = evaluate(held_out.corpus, held_out.test, [model.settings])
-        return cls(held_out, list_ngrams(model, MAX_COMPARED_BYTES), exact)
+        ngrams = list_ngrams(model, MAX_COMPARED_BYTES)
+        _require_short_matches(held_out, settings.n)
+        return cls(held_out, ngrams, *evaluate(held_out.corpus, held_out.test, [model.settings]))
 
     def build(self, recipe: Recipe) -> Form:
         match recipe.format:
@@ -169,7 +173,7 @@ class Comparison:
             perplexity(-every.sum(), len(every)),
             perplexity(-known.sum(), len(known)),
             2**error - 1,
-            _lookups_per_second(form, np.resize(text, _TIMED_TOKENS)),
+            _lookups_per_second(form, text),
             FalsePositives(form.predicted_false_positives, form.measure_false_positives())
             if isinstance(form, BloomFilter)
             else None,
@@ -192,10 +196,28 @@ class Comparison:
         return ids
 
 
+def _require_short_matches(held_out: HeldOut, n: int) -> None:
+    """Scoring a token from ARPA text compares every n-gram that ends with it, word by word."""
+    matches = np.zeros(n + 2, np.int64)
+    for positions in held_out.corpus.index.walk(held_out.test.sequence, n):
+        matches += np.bincount(positions[:, MATCH], minlength=n + 2)
+    reaching = matches[::-1].cumsum()[::-1]
+    compared = (reaching * np.arange(n + 2)).cumsum()[1:]
+    if compared[-1] > MAX_COMPARED_WORDS:
+        raise InputError(
+            f"The test text shares such long runs with the training text that looking it up would compare "
+            f"more than {MAX_COMPARED_WORDS:,} words. The largest n that fits is "
+            f"{np.count_nonzero(compared <= MAX_COMPARED_WORDS) - 1}."
+        )
+
+
 def _lookups_per_second(form: Form, text: Ints) -> float:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        form.log2_scores(text)
-        times.append(time.perf_counter() - start)
-    return len(text) / min(times)
+    rates: dict[int, float] = {}
+    for size in _TIMED_TOKENS:
+        tokens, start = np.resize(text[:size], size), time.perf_counter()
+        form.log2_scores(tokens)
+        seconds = time.perf_counter() - start
+        rates[size] = max(rates.get(size, 0), size / seconds)
+        if seconds > _LONG_ENOUGH:
+            break
+    return rates[size]

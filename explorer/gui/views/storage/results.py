@@ -92,7 +92,7 @@ def headline(shelf: Shelf, chosen: Format) -> str:
     size = f"{result.recipe.title}: {byte_size(result.bytes)}, {_share(result, baseline)} of the ARPA text"
     change = result.perplexity_known / shelf.comparison.exact.perplexity_known - 1
     if math.isnan(change):
-        return f"{size}."
+        return f"{size}. There is no finite perplexity to compare."
     if chosen not in DIALS or abs(change) < 1e-6:
         return f"{size}, with the same perplexity."
     amount = (

@@ -95,6 +95,7 @@ class StorageView(View[StorageState]):
         self.compute(work, self._show, key=(source, wanted), dim=not current, remedies=self._remedies())
 
     def restyle(self) -> None:
+        self.chips.setMaximumWidth(theme.px(270))
         header = max(self.table.horizontalHeader().sizeHint().height(), theme.px(34))
         self.table.setFixedHeight(header + theme.px(30) * len(Format) + 2)
 
@@ -107,8 +108,9 @@ class StorageView(View[StorageState]):
 
     def _dial(self, kind: Format, slider: Slider) -> Slider:
         """Moving a form's slider also chooses that form."""
+        self.bind(slider, _FIELDS[kind], DIALS[kind].name, DIALS[kind].name)
         slider.changed.connect(lambda _: self.change(format=kind))
-        return self.bind(slider, _FIELDS[kind], DIALS[kind].name, DIALS[kind].name)
+        return slider
 
     def _remedies(self) -> tuple[Remedy, ...]:
         workspace = self.workspace
