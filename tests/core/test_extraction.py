@@ -1,10 +1,11 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.core.memorization.extraction import Window, attempt, extract, forced_shares
+from explorer.core.memorization.extraction import Extractor, Window, attempt, extract, forced_shares
 from explorer.core.model import Model
 from explorer.core.settings import Settings
 from explorer.core.smoothing import METHODS
@@ -30,6 +31,17 @@ def test_extraction_equals_brute_force(method, data, text, prefix, suffix):
     probabilities = [float(window[0]) if window else math.nan for window in expected]
     assert found.probabilities.tolist() == pytest.approx(probabilities, rel=1e-9, abs=1e-15, nan_ok=True)
     assert found.greedy.tolist() == [bool(window and window[1]) for window in expected]
+
+
+def test_one_extractor_gives_every_model_of_a_sweep_what_it_would_get_alone():
+    model, window = model_of("the cat sat on the mat, and the rat sat on the cat"), Window(1, 4)
+    extractor = Extractor(model.corpus, window)
+    for method in METHODS:
+        for n in (3, 4, 7, 2, 3):
+            one = model.but(smoothing=method, n=n)
+            shared, alone = extractor.extract(one), extract(one, window)
+            np.testing.assert_array_equal(shared.probabilities, alone.probabilities)
+            np.testing.assert_array_equal(shared.greedy, alone.greedy)
 
 
 @settings(max_examples=50)

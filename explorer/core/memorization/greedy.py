@@ -26,7 +26,7 @@ def judge_tokens(model: Model, depth: int) -> tuple[Floats, Flags]:
     source, followers, line = source_of(corpus), corpus.index.followers, empty_line(schemes)
     probabilities, favourite = np.ones(len(corpus.tokens)), np.zeros(len(corpus.tokens), np.bool_)
     at = 0
-    for positions in corpus.index.walk(corpus.sequence, depth, (1 << 19) // (depth + 2), "Extracting"):
+    for positions in corpus.index.walk(corpus.sequence, depth, (1 << 18) // (depth + 4), "Extracting"):
         at = _judge(schemes, followers, line, source, positions, depth, at, probabilities, favourite)
     return probabilities, favourite
 

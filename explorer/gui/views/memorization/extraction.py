@@ -95,7 +95,7 @@ class ExtractionPage(Page):
             self._prompt()
 
     def _show(self, chart: _Map) -> None:
-        self._map, window = chart, chart.extraction.window
+        self._map, window, corpus = chart, chart.extraction.window, chart.model.corpus
         self.map.show_cells(chart.means, partial(_describe_cell, chart))
         self.try_card.setVisible(bool(chart.extraction.windows))
         share, probability = percent(chart.greedy_share), number(chart.probability)
@@ -104,12 +104,14 @@ class ExtractionPage(Page):
         if chart.extraction.windows:
             self.answer(
                 f"Given {counted(window.prefix, 'token')}, the greedy model recites the next "
-                f"{window.suffix:,} at {share} of all places."
+                f"{window.suffix:,} at {share} of all places.",
+                f"Dots mark where no window fits within a {corpus.settings.units}."
+                * corpus.vocabulary.has_units,
             )
         else:
             shorter = ("Use one token each", lambda: self.view.change(prefix=1, suffix=1))
             remedies = [shorter] * (window != Window(1, 1))
-            self.answer("Nothing can be extracted.", window.obstacle(chart.model.corpus), *remedies)
+            self.answer("Nothing can be extracted.", window.obstacle(corpus), *remedies)
         self._prompt()
 
     def _prompt(self) -> None:

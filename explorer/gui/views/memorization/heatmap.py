@@ -27,7 +27,7 @@ def probability_color(probability: float) -> QColor:
 
 
 class HeatMap(QWidget):
-    """A cell whose value is NaN is left blank."""
+    """A cell whose value is NaN has only a dot."""
 
     chosen = Signal(int)
 
@@ -58,19 +58,20 @@ class HeatMap(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         columns, width, height = self._grid()
-        # The faintest shade must still differ from a blank.
+        # The faintest shade must still differ from a cell without a value.
         faint = mix(QColor(theme.colors.surface), QColor(theme.colors.sunken), 0.7)
         shades = [faint, *(theme.heat(shade / _SHADES) for shade in range(1, _SHADES + 1))]
-        gap = int(min(width, height) > 7)
+        gap, dot = int(min(width, height) > 7), QColor(theme.colors.muted)
         with QPainter(self) as painter:
             for cell, value in enumerate(self.values.tolist()):
+                row, column = divmod(cell, columns)
+                left, top = round(column * width), round(row * height)
+                right, bottom = round((column + 1) * width) - gap, round((row + 1) * height) - gap
                 if value >= 0:
-                    row, column = divmod(cell, columns)
-                    left, top = round(column * width), round(row * height)
-                    right, bottom = round((column + 1) * width) - gap, round((row + 1) * height) - gap
-                    painter.fillRect(
-                        left, top, right - left, bottom - top, shades[round(_warmth(value) * _SHADES)]
-                    )
+                    shade = shades[round(_warmth(value) * _SHADES)]
+                    painter.fillRect(left, top, right - left, bottom - top, shade)
+                else:
+                    painter.fillRect((left + right) // 2, (top + bottom) // 2, 1, 1, dot)
             self._paint_scale(painter, shades)
             if self.selection is not None:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -13,7 +13,7 @@ from explorer.core.limits import MAX_N
 from explorer.core.memorization.copying import MAX_RUN_LENGTH, MAX_RUNS, Spread, Study
 from explorer.core.memorization.extraction import Window
 from explorer.core.memorization.onset import Point, Sweep, sweep
-from explorer.core.settings import Settings, describe_context
+from explorer.core.settings import Settings, Units, describe_context
 from explorer.core.smoothing import method_named, smoothed
 from explorer.gui.views.memorization.page import CONTEXT_AXIS, Page, share_axis
 from explorer.gui.views.memorization.state import Picture, Section
@@ -61,9 +61,7 @@ class OnsetPage(Page):
         self.longest = Plot("Longest copy", CONTEXT_AXIS, Axis("Longest copy, in tokens", limits=(0, None)))
         self.novelty = Plot("Novelty", Axis("Length m", whole=True), share_axis("New m-grams"))
         self.table = DataTable("Memorization")
-        self.perplexity = Plot(
-            "Held-out perplexity", CONTEXT_AXIS, Axis("Perplexity of known tokens", log=True)
-        )
+        self.perplexity = Plot("Held-out perplexity", CONTEXT_AXIS, Axis("Of known tokens", log=True))
         for plot in (self.shares, self.longest, self.perplexity):
             self.steer_context(plot)
         self._stack, self._exports = QStackedWidget(), []
@@ -176,7 +174,10 @@ class OnsetPage(Page):
                 sentence = f"Up to context {last}, this model copies no run of {self.state.study().minimum}."
         else:
             sentence = "This model writes nothing that could be measured."
-        self.answer(sentence, " ".join(result.remarks))
+        remarks, units = [*result.remarks], self.workspace.settings.units
+        if result.onset is None and units is not Units.NONE:
+            remarks.append(f"A run ends with its {units}, so a short {units} never counts as a copy.")
+        self.answer(sentence, " ".join(remarks))
 
 
 def _columns(points: Sequence[Point]) -> list[Column]:

@@ -13,8 +13,10 @@ from explorer.gui.views.memorization.traced import Traced
 from explorer.gui.widgets.controls import Button
 from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.flow import TokenFlow
-from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.labels import Label, tooltip
 from explorer.gui.widgets.layout import Card, Part, row, wrapping
+
+_LONG_CONTEXT = 10
 
 
 def _compare(model: Model, study: Study) -> tuple[Comparison, list[Traced]]:
@@ -65,10 +67,14 @@ class RemediesPage(Page):
         removed, altered = percent(found.removed_share), percent(found.altered_share)
         change = f"{after - before:+.3f}".replace("-", "−") if math.isfinite(after - before) else "–"
         costs = [
-            f"Trained on the whole text.\n{number(before, 4)} bits a character, held out ({method}).",
+            f"Trained on the whole text.\nHeld out: {number(before, 4)} bits a character.",
             f"Drops {removed} of the tokens.\nCost: {change} bits a character.",
             f"Refuses to complete a copy.\nCost: {altered} of the draws altered.",
         ]
+        for card in self.cards[:2]:
+            card.cost.setToolTip(
+                tooltip(f"Trained on the first 80% of the text and tested on the last 10%, with {method}.")
+            )
         for card, outcome, cost, example in zip(self.cards, found.outcomes, costs, examples, strict=True):
             card.show_outcome(outcome, cost, example)
         plain, deduplicated, filtered = (percent(one.copying.share.mean) for one in found.outcomes)
@@ -85,12 +91,14 @@ class RemediesPage(Page):
             remarks.append(
                 f"{counted(found.stopped, 'filtered run')} stopped early, with no token left to draw."
             )
+        if found.scored_by != self.workspace.settings and not math.isnan(before):
+            remarks.append(f"Bits need smoothing, so they are measured with {method}.")
         sentence = (
             f"This model copies {plain} as it is, {deduplicated} without repeats, and {filtered} filtered."
         )
         n = self.workspace.settings.n
-        if found.plain.copying.share.mean == 0 and not remarks:
-            longer = (f"Try context {2 * n + 2}", lambda: self.workspace.change(n=2 * n + 2))
-            self.answer(sentence, "At this context there is no copying to prevent.", longer)
+        if found.plain.copying.share.mean == 0 and n < _LONG_CONTEXT:
+            longer = (f"Try context {_LONG_CONTEXT}", lambda: self.workspace.change(n=_LONG_CONTEXT))
+            self.answer(sentence, " ".join(["There is no copying to prevent here.", *remarks]), longer)
         else:
             self.answer(sentence, " ".join(remarks))
