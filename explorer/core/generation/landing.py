@@ -12,7 +12,7 @@ from explorer.core.generation.placing import first_above
 from explorer.core.generation.shaping import Cut, Shaper, reshape
 from explorer.core.generation.tail import Tail
 from explorer.core.kernels import kernel, step, wide
-from explorer.core.smoothing.line import Levels, Line, lay_followers, lay_levels, lay_tokens, score_of
+from explorer.core.smoothing.line import Levels, Line, lay_followers, lay_levels, score_of
 from explorer.core.smoothing.schemes import Schemes
 
 # The cells of a cursor. The first four are those of a position in walk.py. COPY is the copied run so far.
@@ -70,13 +70,38 @@ def draw_plain(tools: Tools, levels: Levels, number: float) -> Draw:
     width = levels.total - levels.floor * (schemes.members[unknown] and line.placed[unknown])
     if schemes.members[start]:
         width -= score_of(schemes, line, levels, wide(START), wide(0)) if meets_start else levels.floor
-    count = lay_tokens(schemes, followers, line, levels, number * width)
-    entry = count - 1
+    point = number * width
+    head, reached = lay_followers(schemes, followers, line, levels, max(levels.lowest, 1), point)
+    entry, laid = head - 1, head
+    if reached <= point and _has_tail(levels):
+        _score_groups(tools, levels)
+        token, passed = _cross_tail(tools, levels.lowest == 0, point - reached)
+        laid += passed // 8
+        if token >= 0:
+            entry = head
+            line.tokens[entry], line.scores[entry] = (
+                token,
+                line.scores[len(line.placed) + tools.tail.groups[token]],
+            )
+    _clear(line, head)
+    # Rounding may leave the line just short of the number.
     while entry > 0 and line.scores[entry] == 0:
         entry -= 1
-    return Draw(
-        wide(line.tokens[entry]), 0, line.scores[entry] / levels.total, count, _choices(tools, levels)
-    )
+    return Draw(wide(line.tokens[entry]), 0, line.scores[entry] / levels.total, laid, _choices(tools, levels))
+
+
+@step
+def _cross_tail(tools: Tools, rooted: bool, distance: float) -> tuple[int, int]:
+    """The token so far into the tail, or else its last with a score; and how many were passed."""
+    line, tail, ids = tools.line, tools.tail, len(tools.line.placed)
+    chosen, place, stop = -1, 0, len(tail.order) if rooted else ids
+    while place < stop and distance >= 0:
+        token = wide(tail.order[place]) if rooted else place
+        score = line.scores[ids + tail.groups[token]]
+        if score > 0 and not line.placed[token]:
+            chosen, distance = token, distance - score
+        place += 1
+    return chosen, place
 
 
 @step
@@ -112,8 +137,7 @@ def draw_shaped(tools: Tools, cursor: Longs, number: float) -> Shaped:
         head = lay_followers(schemes, tools.followers, line, levels, max(levels.lowest, 1), np.inf)[0]
         cut = reshape(tools.shaper, line.scores, _enter(tools, levels, head, removed))
         draw = _land(tools, levels, head, cut, number * cut.width)
-        for entry in range(head):
-            line.placed[line.tokens[entry]] = False
+        _clear(line, head)
         if cut.width > 0 or not guard.limit or length == 0:
             break
         # The other levels of a state have the same followers.
@@ -139,13 +163,27 @@ def _enter(tools: Tools, levels: Levels, head: int, removed: int) -> int:
     for entry in range(head + removed):
         token = line.tokens[entry] if entry < head else tools.guard.removed[entry - head]
         shaper.sizes[first + tail.groups[token]] -= 1
-    for group in range(len(tail.sizes)):
-        target, score = wide(tail.targets[group]), levels.floor
-        if target and levels.lowest == 0:
-            score = score_of(tools.schemes, line, levels, target, wide(0))
-        line.scores[first + group], shaper.entries[count] = score, first + group
-        count += score > 0 and shaper.sizes[first + group] > 0
+    _score_groups(tools, levels)
+    for entry in range(first, first + len(tail.sizes)):
+        shaper.entries[count] = entry
+        count += line.scores[entry] > 0 and shaper.sizes[entry] > 0
     return count
+
+
+@step
+def _score_groups(tools: Tools, levels: Levels) -> None:
+    line, targets = tools.line, tools.tail.targets
+    for group in range(len(targets)):
+        score = levels.floor
+        if targets[group] and levels.lowest == 0:
+            score = score_of(tools.schemes, line, levels, wide(targets[group]), wide(0))
+        line.scores[len(line.placed) + group] = score
+
+
+@step
+def _clear(line: Line, head: int) -> None:
+    for entry in range(head):
+        line.placed[line.tokens[entry]] = False
 
 
 @step

@@ -124,7 +124,7 @@ class Run:
     def offsets(self) -> Longs:
         """Where each step's piece starts in `text`, and last the length of `text`."""
         sizes = np.fromiter(map(len, self.pieces), np.int64, len(self))
-        return np.append(0, sizes.cumsum()) + len(self.sampling.prompt)
+        return np.append(len(self.sampling.prompt), sizes).cumsum()
 
     @cached_property
     def text(self) -> str:

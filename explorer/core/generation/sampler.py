@@ -97,8 +97,8 @@ def _take_over(run: Run, turns: Sequence[Turn], old: Run) -> tuple[Run, int]:
         at -= 1
     if not at:
         return run, 0
-    for column, known in zip(run.steps, old.steps, strict=True):
-        column[:at] = known[:at]
+    for column in range(len(run.steps)):
+        run.steps[column][:at] = old.steps[column][:at]
     return replace(run, stretches=tuple(stretch for stretch in old.stretches if stretch.start < at)), at
 
 

@@ -42,10 +42,10 @@ class DrawCard(Card):
             self.title.setText(step_sentence(run, frame.step))
         else:
             self.title.setText("Press Play or Step, and a random number will choose the next token.")
-        taken = np.flatnonzero(choice.tokens == run.ids[frame.step]) if choice and drawn else []
-        self.line.show_choice(choice, int(taken[0]) if len(taken) else None)
+        taken = np.flatnonzero(choice.tokens == run.ids[frame.step]).tolist() if choice and drawn else []
+        self.line.show_choice(choice, taken[0] if taken else None)
         self.candidates.show_tokens(len(frame.ranking), self._chip, lambda rank: self._tip(self._entry(rank)))
-        ranks = np.flatnonzero(frame.ranking == taken[0]).tolist() if len(taken) else []
+        ranks = np.flatnonzero(frame.ranking == taken[0]).tolist() if taken else []
         self.candidates.set_outlines([Outline(rank, rank + 1) for rank in ranks])
         self.text_button.setVisible(frame.span is not None)
         self.table_button.setEnabled(bool(choice) and not run.steps.marks[frame.step] & Mark.PLACED)

@@ -18,7 +18,7 @@ from explorer.gui.views.generate.ladder import Ladder, climb, share_of, summary
 from explorer.gui.views.generate.narration import headline
 from explorer.gui.views.generate.output import Output, legend
 from explorer.gui.views.generate.script import Frame, Script, frame_of, write_script
-from explorer.gui.views.generate.state import Coloring, GenerateState, Route
+from explorer.gui.views.generate.state import MAX_LENGTH, Coloring, GenerateState, Route
 from explorer.gui.widgets.chips import ChipRow
 from explorer.gui.widgets.controls import Button, Choice, line_edit
 from explorer.gui.widgets.export import save
@@ -132,7 +132,8 @@ class GenerateView(View[GenerateState]):
         changed, self._wanted = wanted != self._wanted, wanted
         drawn = 0 if changed or not self._script else self._script.run.sampling.length
         length = max(drawn, min(state.sampling.length, (state.written // _AHEAD + 2) * _AHEAD))
-        reuse = self._script.run if self._script else self.draw.frame and self.draw.frame.script.run
+        last = self._script or (self.draw.frame.script if self.draw.frame else None)
+        reuse = last.run if last else None
         if changed:
             self._script = None
             self.abandon("frame")
@@ -180,19 +181,21 @@ class GenerateView(View[GenerateState]):
         # Until a change has reached the run, its next token is not known.
         if self.transport.playing and (not self._script or self._due or self.workspace.busy):
             return
-        state, script = self.state, self._script
-        end = len(script.run) if script and script.run.stopped else state.sampling.length
-        position = max(0, min(state.focus + 1 + steps, end))
-        if position == end:
+        state = self.state
+        position = max(0, min(state.focus + 1 + steps, self._end))
+        if position == self._end:
             self.transport.pause()
-        self.remember(position=None if position == state.sampling.length else position, selected=None)
+        self.remember(position=None if position == state.length else position, selected=None)
         self._write()
 
+    @property
+    def _end(self) -> int:
+        script = self._script
+        return len(script.run) if script and script.run.stopped else min(self.state.length, MAX_LENGTH)
+
     def _start(self, playing: bool) -> None:
-        state, script = self.state, self._script
-        if playing and script and state.selected is None:
-            if state.written >= (len(script.run) if script.run.stopped else state.length):
-                self.change(position=0)
+        if playing and self.state.focus + 1 >= self._end:
+            self.change(position=0, selected=None)
 
     def _select(self, index: int) -> None:
         self.transport.pause()
