@@ -26,6 +26,7 @@ from explorer.core.storage.trie import Trie
 # The test text is cut or repeated to these lengths, until it takes long enough to be timed.
 _TIMED_TOKENS = (4, 64, 1024, 16384, 16384, 16384)
 _LONG_ENOUGH = 0.02
+_EXAMPLES = 200
 
 
 class Format(StrEnum):
@@ -188,12 +189,16 @@ class Comparison:
         return Lookup(recipe, tuple(ids.tolist()), form.trace(ngram), form.holds(ngram), probability, count)
 
     def example(self) -> Ints:
-        """The ids of the most frequent n-gram of up to three tokens."""
-        levels = self.ngrams.levels
+        """The ids of a frequent n-gram of up to three tokens, if possible all ending in a letter."""
+        levels, label = self.ngrams.levels, self.held_out.corpus.vocabulary.label
         length = max(length for length, level in enumerate(levels[:3]) if len(level))
-        row = int(levels[length].count.argmax())
-        ids: Ints = self.ngrams.words.ids[self.ngrams.spelled_out(length, row, row + 1)[0]]
-        return ids
+        counts = levels[length].count
+        rows = np.argpartition(-counts, min(len(counts), _EXAMPLES) - 1)[:_EXAMPLES]
+        examples: list[Ints] = [
+            self.ngrams.words.ids[self.ngrams.spelled_out(length, row, row + 1)[0]]
+            for row in sorted(rows[counts[rows] > 0].tolist(), key=lambda row: (-counts[row], row))
+        ]
+        return max(examples, key=lambda ids: all(label(token)[-1:].isalpha() for token in ids))
 
 
 def _require_short_matches(held_out: HeldOut, n: int) -> None:

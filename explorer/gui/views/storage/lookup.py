@@ -116,9 +116,9 @@ def _paint_branch(
 ) -> None:
     """The word that is sought, below its parent and between its nearest siblings."""
     choice = counted(branch.children, "child", "children") if step else counted(branch.children, "word")
-    _write(painter, row, choice, _RIGHT)
     area = row.adjusted(0, 0, -theme.px(104), 0)
     height, gap, found = min(row.height() - 4, theme.px(25)), theme.px(6), branch.word in branch.around
+    _write(painter, row.adjusted(0, row.height() - height - 2, 0, 0), choice, _RIGHT)
 
     def cell(word: int, edge: float, side: float) -> QRectF:
         width = min(chip_width(label(word), 14), area.width() / 3)
