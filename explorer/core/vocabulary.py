@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Flags, Ints
 from explorer.core.display import counted
+from explorer.core.errors import InputError
 from explorer.core.settings import Settings, Units
 from explorer.core.tokenize.base import UNKNOWN, Tokens
 
@@ -60,6 +61,20 @@ class Vocabulary:
 
     def label(self, token: int) -> str:
         return escaped(self.labels[token]) if token < self.end else MARKERS[token - self.end]
+
+    def token(self, label: str) -> int:
+        """The id of a token of V, written as `label` writes it."""
+        if label in MARKERS:
+            token = self.end + MARKERS.index(label)
+        else:
+            plain = label[1:] if _LIKE_A_MARKER.fullmatch(label) else label
+            token = self.labels.index(plain) if plain in self.labels else UNKNOWN
+        if token == UNKNOWN or not self.members[token]:
+            raise InputError(
+                f"“{label}” is not a token of this text. Write it as the table does, spaces included, "
+                "or ask for <unk>, which stands for all unknown tokens."
+            )
+        return token
 
     def composition(self) -> str:
         """What V consists of: "7 tokens + </s> + <unk>"."""
