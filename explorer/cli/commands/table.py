@@ -5,16 +5,13 @@ import typer
 from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import counted, number, visible
-from explorer.core.errors import InputError
 from explorer.core.explain import explain
 from explorer.core.model import Model
 from explorer.core.settings import describe_context
 from explorer.core.smoothing.rule import Descent
-from explorer.core.table.labels import labels_of
 from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import next_tokens
 from explorer.core.text.sources import read_text
-from explorer.core.vocabulary import Vocabulary
 
 
 @with_options(MODEL)
@@ -39,7 +36,7 @@ def run(
         model.corpus.vocabulary,
     )
     table, scored = listed.table, model.method.descent is Descent.SCALE
-    working = "" if explained is None else str(explain(model, table.context, _token(vocabulary, explained)))
+    working = "" if explained is None else str(explain(model, table.context, vocabulary.token(explained)))
     labels = [vocabulary.label(token) for token in table.context]
     shown = table.ranking if as_json else table.ranking[:rows]
     columns = {
@@ -75,13 +72,3 @@ def run(
         share = number(table.probabilities[table.ranking[rows:]].sum(), 5)
         print_line(f"… and {counted(rest, 'more token')}, with probability {share} in all.")
     print_line(f"\nEntropy {number(listed.entropy)} bits, branching factor {number(listed.branching_factor)}")
-
-
-def _token(vocabulary: Vocabulary, label: str) -> int:
-    token = labels_of(vocabulary).token(label)
-    if token is None:
-        raise InputError(
-            f"“{label}” is not a token of this text. Write it as the table does, spaces included, "
-            "or ask for <unk>, which stands for all unknown tokens."
-        )
-    return token
