@@ -1,7 +1,11 @@
+import json
 import os
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+
+from explorer.cli.app import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
@@ -15,3 +19,27 @@ settings.load_profile("seeded")
 def own_state_folder(tmp_path_factory, monkeypatch):
     """No test reads or changes the preferences and the last scene of whoever runs it."""
     monkeypatch.setenv("MARKOV_EXPLORER_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run the command line in this process: `command("table", "sample:sam", "--json").json`."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
