@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.core import progress
-from explorer.core.errors import SettingError
+from explorer.core.errors import InputError, SettingError
 from explorer.core.generation import Mark, Sampling, Shape, Turn, choice_at, generate
 from explorer.core.memorization.trace import Length, trace
 from explorer.core.model import Model
@@ -232,3 +232,9 @@ def test_a_long_run_reports_progress_and_slices_do_not_show():
 def test_controls_out_of_range_are_refused(wrong):
     with pytest.raises(SettingError):
         Shape(**wrong)
+
+
+def test_a_text_too_large_to_write_is_refused():
+    run = generate(trained("a" * 100_000), Sampling(6000))
+    with pytest.raises(InputError, match="Ask for fewer"):
+        _ = run.text

@@ -1,5 +1,3 @@
-import math
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -10,6 +8,7 @@ from explorer.gui.classroom import storing
 from explorer.gui.classroom.scene import Scene
 from explorer.gui.requests import ContinuePrompt
 from explorer.gui.theme import theme
+from explorer.gui.views.generate.output import heat
 from explorer.gui.views.generate.state import Coloring
 from explorer.gui.widgets import export
 
@@ -188,7 +187,8 @@ def test_colours_follow_probability_or_the_number_of_choices(user):
         user.view.coloring.setValue(coloring)
         user.wait()
         backgrounds = [user.view.output.chip(index).background for index in (1, 2)]
-        assert backgrounds == [theme.heat(0), theme.heat(math.log10(odds) / 3)]
+        assert backgrounds == [theme.heat(0), heat(odds)]
+        assert backgrounds[0] != backgrounds[1]
 
 
 def test_the_text_can_be_copied_and_saved(user, tmp_path, monkeypatch):
@@ -228,3 +228,9 @@ def test_a_scene_brings_back_a_branched_run(user):
     workspace.restore(scene.text, scene.settings, scene.view, scene.states)
     user.wait()
     assert user.text == branched != user.library(26, 1).text
+
+
+def test_a_huge_token_is_shown_cut_short_and_kept_whole(user):
+    user = user("a" * 100_000)
+    assert user.view.output.chip(0).label.endswith("…")
+    assert user.text.split() == ["a" * 100_000] * 200

@@ -1,12 +1,17 @@
 """Generated ids as text that reads naturally."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.corpus import Corpus
+from explorer.core.errors import InputError
 from explorer.core.progress import slices
 from explorer.core.settings import Units
 from explorer.core.vocabulary import UNK
+
+MAX_CHARACTERS = 500_000_000
 
 _BETWEEN = {Units.NONE: "", Units.LINE: "\n", Units.SENTENCE: " ", Units.PARAGRAPH: "\n\n"}
 
@@ -19,6 +24,7 @@ def write_pieces(corpus: Corpus, typed: str, prompt: Ints, ids: Ints) -> list[st
     # The tokenizer has no <unk>, so an ordinary word stands in for it while spaces are decided.
     word = next((token for token, label in enumerate(labels) if label.isalpha()), 0)
     known = np.where(tokens >= vocabulary.end, np.int32(word), tokens)
+    _require_room(labels, known)
     ends = np.flatnonzero(tokens == vocabulary.end)
     starts, stops = np.append(0, ends + 1), np.append(ends, len(tokens))
     pieces: list[str] = []
@@ -34,3 +40,12 @@ def write_pieces(corpus: Corpus, typed: str, prompt: Ints, ids: Ints) -> list[st
     if pieces and typed[-1:].isspace() and pieces[0] == " " + vocabulary.label(ids[0]):
         pieces[0] = pieces[0][1:]
     return pieces
+
+
+def _require_room(labels: Sequence[str], ids: Ints) -> None:
+    counts = np.bincount(ids)
+    if sum(len(labels[token]) * counts[token] for token in np.flatnonzero(counts)) > MAX_CHARACTERS:
+        raise InputError(
+            f"These tokens are so long that the run would pass {MAX_CHARACTERS:,} characters. "
+            "Ask for fewer, or use a tokenizer with shorter tokens."
+        )

@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtCore import Signal
 
-from explorer.core.display import percent, visible
+from explorer.core.display import percent
 from explorer.core.generation import Mark
 from explorer.gui.requests import ShowInTable, ShowInText
 from explorer.gui.theme import theme
 from explorer.gui.views.generate.line import NumberLine
 from explorer.gui.views.generate.narration import step_sentence
 from explorer.gui.views.generate.script import Frame
-from explorer.gui.widgets.chips import Chip, chip_height
+from explorer.gui.widgets.chips import Chip, chip_height, chip_text
 from explorer.gui.widgets.controls import Button
 from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.flow import Outline, TokenFlow
@@ -51,7 +51,7 @@ class DrawCard(Card):
         self.table_button.setEnabled(bool(choice) and not run.steps.marks[frame.step] & Mark.PLACED)
 
     def _restyle(self) -> None:
-        self.candidates.setFixedHeight(chip_height(14) + theme.px(5) + 4)
+        self.candidates.setFixedHeight(chip_height(14) + theme.px(5) + 2)
 
     def _entry(self, rank: int) -> int:
         assert self.frame
@@ -69,13 +69,14 @@ class DrawCard(Card):
 
     def _chip(self, rank: int) -> Chip:
         entry = self._entry(rank)
-        width = self._candidate(entry)[2]
-        return Chip(self._label(entry), dim=width == 0, mark=f"   {percent(width)} ")
+        label, width = self._label(entry), self._candidate(entry)[2]
+        # Written out, a line break does not end the row.
+        return Chip(chip_text(label), theme.token(label), dim=width == 0, mark=f"   {percent(width)} ")
 
     def _tip(self, entry: int) -> str:
         _, probability, width = self._candidate(entry)
         shares = f"{percent(probability)} in the table, {percent(width)} of the line"
-        return f"“{visible(self._label(entry))}”: {shares}\nClick to take this token, and go on from there."
+        return f"“{chip_text(self._label(entry))}”: {shares}\nClick to take this token, and go on from there."
 
     def _force(self, entry: int) -> None:
         assert self.frame

@@ -11,7 +11,7 @@ from explorer.core.smoothing.rule import Descent
 
 
 def quoted(corpus: Corpus, ids: Ints) -> str:
-    labels = " ".join(visible(corpus.vocabulary.label(token)) for token in ids[-40:])
+    labels = " ".join(visible(shortened(corpus.vocabulary.label(token))) for token in ids[-40:])
     return f"“{labels}”" if len(labels) <= 40 else f"“…{labels[-39:]}”"
 
 

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtGui import QColor
 
+from explorer.core.display import shortened
 from explorer.core.generation import Mark
 from explorer.core.vocabulary import END
 from explorer.gui.theme import theme
@@ -14,11 +15,13 @@ from explorer.gui.widgets.chips import Chip
 from explorer.gui.widgets.flow import TokenFlow
 
 _SIGNS = {Mark.JUMP: "↷", Mark.FORCED: "✎", Mark.SHORTENED: "↓"}
+# One token can be a whole book. It is shown cut short, and copied or saved in full.
+_LONGEST = 300
 
 
-def _heat(odds: float) -> QColor:
-    """For one in so many: no colour for certainty, and the strongest from a thousand up."""
-    return theme.heat(math.log10(odds) / 3)
+def heat(odds: float) -> QColor:
+    """For one in so many: no colour for certainty, a clear one for two, and the strongest for a million."""
+    return theme.heat(math.sqrt(max(0, math.log10(odds)) / 6))
 
 
 def legend(coloring: Coloring) -> list[Chip]:
@@ -30,7 +33,7 @@ def legend(coloring: Coloring) -> list[Chip]:
     titles = (
         ("100%", "10%", "1%", "0.1%") if coloring == Coloring.PROBABILITY else ("1", "10", "100", "1,000")
     )
-    return [Chip(title, _heat(10**power)) for power, title in enumerate(titles)]
+    return [Chip(title, heat(10**power)) for power, title in enumerate(titles)]
 
 
 class Output(TokenFlow):
@@ -55,15 +58,15 @@ class Output(TokenFlow):
     def _chip(self, index: int) -> Chip:
         script, step = self._script, index - self.lead
         if step < 0:
-            return Chip(script.prompt[index], underline=QColor(theme.colors.accent))
-        run, piece = script.run, script.pieces[step]
+            return Chip(shortened(script.prompt[index], _LONGEST), underline=QColor(theme.colors.accent))
+        run, piece = script.run, shortened(script.pieces[step], _LONGEST)
         marks, end = int(run.steps.marks[step]), run.corpus.vocabulary.end
         sign = "".join(sign for mark, sign in _SIGNS.items() if marks & mark)
         if run.ids[step] == end:
             return Chip(END, self._color(step), dim=True, mark=sign, spaced=True, ends_line=True)
         if step and run.ids[step - 1] == end:
             piece = piece.lstrip("\n")
-        spaced = piece == " " + run.corpus.vocabulary.label(run.ids[step])
+        spaced = piece.startswith(" ") and not run.corpus.vocabulary.label(run.ids[step]).startswith(" ")
         return Chip(piece[spaced:], self._color(step), bool(marks & Mark.PLACED), mark=sign, spaced=spaced)
 
     def _color(self, step: int) -> QColor | None:
@@ -73,6 +76,6 @@ class Output(TokenFlow):
         if self._coloring == Coloring.PLAIN or steps.marks[step] & Mark.PLACED:
             return None
         if self._coloring == Coloring.PROBABILITY:
-            return _heat(1 / max(steps.probabilities[step], 1e-9))
+            return heat(1 / max(steps.probabilities[step], 1e-9))
         # Where no context of the text took part, all of V was on offer.
-        return _heat(steps.choices[step] or self._script.run.corpus.vocabulary.size)
+        return heat(steps.choices[step] or self._script.run.corpus.vocabulary.size)

@@ -19,7 +19,7 @@ from explorer.gui.views.generate.narration import headline
 from explorer.gui.views.generate.output import Output, legend
 from explorer.gui.views.generate.script import Frame, Script, frame_of, write_script
 from explorer.gui.views.generate.state import MAX_LENGTH, Coloring, GenerateState, Route
-from explorer.gui.widgets.chips import ChipRow
+from explorer.gui.widgets.chips import ChipRow, chip_text
 from explorer.gui.widgets.controls import Button, Choice, line_edit
 from explorer.gui.widgets.export import save
 from explorer.gui.widgets.flow import Outline
@@ -105,7 +105,7 @@ class GenerateView(View[GenerateState]):
             "copied_share": percent(frame.script.copied_share(written)),
             "longest_copy": counted(int(frame.script.trace.lengths[:written].max(initial=0)), "token"),
             "jumps": f"{np.count_nonzero(run.marked(Mark.JUMP)[:written]):,}",
-            "token": run.corpus.vocabulary.label(run.ids[frame.step]),
+            "token": chip_text(run.corpus.vocabulary.label(run.ids[frame.step])),
             "probability": percent(run.probabilities[frame.step]),
             "number": f"{frame.choice.number:.3f}",
             "candidates": f"{np.count_nonzero(frame.choice.widths):,}",
