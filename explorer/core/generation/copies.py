@@ -13,12 +13,13 @@ from explorer.core.memorization.trace import Length, Source, run_size, source_of
 
 
 class Guard(NamedTuple):
-    """`limit` is 0 without a filter. No run of fewer than `shortest` tokens can reach it."""
+    """`limit` is 0 without a filter."""
 
     source: Source
     limit: int
     in_tokens: bool
-    shortest: int
+    long_ranks: Ints
+    """The followers of the empty context that may reach the limit on their own. It has too many to try."""
     removed: Ints
 
 
@@ -27,11 +28,11 @@ def guard_of(corpus: Corpus, limit: Length | None) -> Guard:
     if not limit:
         nothing = removed[:0]
         source = Source(*corpus.index.automaton, nothing, nothing, nothing, corpus.vocabulary.end)
-        return Guard(source, 0, False, 0, removed)
+        return Guard(source, 0, False, nothing, removed)
     source = source_of(corpus)
-    # Any amount of white space may lie between two tokens.
-    shortest = limit.size if limit.in_tokens else 1 + int((source.ends - source.starts).max() < limit.size)
-    return Guard(source, limit.size, limit.in_tokens, shortest, removed)
+    firsts = source.first_stops[corpus.index.followers_of(ROOT)[1]] - 1
+    long = (source.ends[firsts] - source.starts[firsts] >= limit.size) | (limit.size == 1)
+    return Guard(source, limit.size, limit.in_tokens, np.flatnonzero(long).astype(np.int32), removed)
 
 
 @step
@@ -42,8 +43,10 @@ def remove_copies(guard: Guard, followers: Followers, left_out: Flags, state: in
     """
     source, states = guard.source, guard.source.states
     count, longer = 0, 0
-    while length + 1 >= guard.shortest:
-        for rank in range(follower_count(states, followers, state) if states[state, TARGET] else 0):
+    while not guard.in_tokens or length + 1 >= guard.limit:
+        tried = follower_count(states, followers, state) if states[state, TARGET] else 0
+        for place in range(len(guard.long_ranks) if state == ROOT else tried):
+            rank = wide(guard.long_ranks[place]) if state == ROOT else place
             token, target = follower(states, followers, state, rank)
             if (
                 token < source.first_marker

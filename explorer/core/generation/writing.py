@@ -44,7 +44,7 @@ def write_pieces(corpus: Corpus, typed: str, prompt: Ints, ids: Ints) -> list[st
 
 def _require_room(labels: Sequence[str], ids: Ints) -> None:
     counts = np.bincount(ids)
-    if sum(len(labels[token]) * counts[token] for token in np.flatnonzero(counts)) > MAX_CHARACTERS:
+    if sum(len(labels[token]) * counts[token] for token in np.flatnonzero(counts).tolist()) > MAX_CHARACTERS:
         raise InputError(
             f"These tokens are so long that the run would pass {MAX_CHARACTERS:,} characters. "
             "Ask for fewer, or use a tokenizer with shorter tokens."
