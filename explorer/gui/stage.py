@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QStackedWidget
+import shiboken6
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QScrollArea, QStackedWidget
 
 from explorer.core import progress
 from explorer.core.text.samples import DEFAULT
@@ -32,6 +33,7 @@ class Stage(QStackedWidget):
         self._workspace = workspace
         self.views: dict[str, View[Any]] = {}
         self._pages: dict[str, QScrollArea] = {}
+        self._kinds: dict[str, Any] = {}
         self.title, self.detail = Label(role="headline", wrap=True), Label(role="muted", wrap=True)
         for label in (self.title, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -44,6 +46,7 @@ class Stage(QStackedWidget):
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._describe)
         self._poll.start()
+        workspace.text_closed.connect(self._discard_views)
         workspace.view_changed.connect(self._follow)
         workspace.changed.connect(self._follow)
 
@@ -58,6 +61,9 @@ class Stage(QStackedWidget):
         if name in self._pages:
             self._poll.stop()
             self.setCurrentWidget(self._pages[name])
+            return
+        if name in self._kinds:
+            self._build(name, self._kinds[name])
             return
         self.title.clear()
         self.detail.clear()
@@ -76,8 +82,29 @@ class Stage(QStackedWidget):
         view = self.views[name] = kind(name, self._workspace, page.viewport())
         page.setWidget(view)
         view.setAutoFillBackground(False)
-        self._pages[name] = page
+        self._pages[name], self._kinds[name] = page, kind
         self._follow()
+
+    def _discard_views(self) -> None:
+        """Every hidden page holds results, and with them the closed text's counts. Only states go on."""
+        if QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            # A view may be waiting for this dialog. It follows the new text, and goes with that one.
+            return
+        if self.isAncestorOf(QApplication.focusWidget() or self):
+            self.setFocus()
+        self.setCurrentWidget(self._placard)
+        self._workspace.may_replace_text = lambda: True
+        for name, page in self._pages.items():
+            self._workspace.jobs.cancel(f"{name}/")
+            ours = [
+                part for part in page.findChildren(QObject) if type(part).__module__.startswith("explorer")
+            ]
+            shiboken6.delete(page)
+            # Widgets refer to each other in circles, which the collector reaches late or never.
+            for part in ours:
+                vars(part).clear()
+        self._pages.clear()
+        self.views.clear()
 
     def _describe(self) -> None:
         activity = self._workspace.jobs.activity

@@ -64,6 +64,8 @@ class Workspace(QObject):
     """There is a new model."""
     opened = Signal()
     """The new model is of a newly opened text or scene. Sent before `changed`."""
+    text_closed = Signal()
+    """Another text has taken the place of the one that was open, and not by editing. Sent before `opened`."""
     wanted_changed = Signal()
     state_changed = Signal(str)
     view_changed = Signal()
@@ -216,8 +218,11 @@ class Workspace(QObject):
         if built.settings != self.wanted:
             self._start(built.text, built)
             return
+        another = self._built and self._built.text is not built.text
         self._built, on_arrival, self._on_arrival = built, self._on_arrival, None
         if on_arrival:
+            if another:
+                self.text_closed.emit()
             on_arrival()
         self.changed.emit()
 

@@ -1,8 +1,8 @@
 """Finding tokens by their text, quickly even in a large vocabulary."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,14 +30,24 @@ class Labels:
 
     def containing(self, search: str) -> Flags:
         """Which labels hold these characters, in either case."""
-        offsets = offsets_of(self.joined, with_blanks(search), any_case=True)
+        search = with_blanks(search)
+        offsets = offsets_of(self.joined, search, any_case=True)
         tokens, found = np.searchsorted(self.ends, offsets, side="right"), np.zeros(len(self.ends), np.bool_)
         found[tokens[offsets + len(search) <= self.ends[tokens]]] = True
         return found
 
 
-@lru_cache(maxsize=1)
+_labels: WeakKeyDictionary[Vocabulary, Labels] = WeakKeyDictionary()
+
+
 def labels_of(vocabulary: Vocabulary) -> Labels:
+    """Made on first use, and kept as long as the vocabulary."""
+    if vocabulary not in _labels:
+        _labels[vocabulary] = _list(vocabulary)
+    return _labels[vocabulary]
+
+
+def _list(vocabulary: Vocabulary) -> Labels:
     strings, joined, lengths = [], [], []
     for low, high in slices("Listing tokens", len(vocabulary.members), 20_000):
         labels = list(map(vocabulary.label, range(low, high)))

@@ -30,6 +30,8 @@ from explorer.gui.widgets.labels import Label, describe, tooltip
 from explorer.gui.widgets.layout import Card, column, row, split, wrapping
 
 _MOST_MARKS = 200
+# A worked example of up to this many characters is set large, to be read from the back of a room.
+_EXAMPLE = 120
 _NO_MATCHES = Matches(np.empty(0, np.int32), np.empty(0, np.int32))
 _FIGURES = {
     "character": "Code points of the cleaned text",
@@ -79,7 +81,7 @@ class TextView(View[TextState]):
         side = column((plot, 1), self.reading)
         self.add(wrapping(*tiles), (split((self._text_card(), 3), (side, 2)), 1))
         self.workspace.wanted_changed.connect(self._show_remarks)
-        self.workspace.cancelled.connect(lambda: self.reading.show_text(self.workspace.text))
+        self.workspace.cancelled.connect(self._show_reading)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._start_search)
         QShortcut(QKeySequence.StandardKey.FindNext, self).activated.connect(partial(self._step, 1))
         QShortcut(QKeySequence.StandardKey.FindPrevious, self).activated.connect(partial(self._step, -1))
@@ -122,6 +124,9 @@ class TextView(View[TextState]):
         self.edit.setToolTip(tooltip("Your file is not changed" if self.editor.usable else TOO_LONG))
         self.reading.show_text(corpus.text)
         self.reading.setEnabled(not self.editor.unsaved)
+        style = f"QTextEdit {{ font-size: {theme.px(28)}px; }}" * (len(corpus.text.content) <= _EXAMPLE)
+        if style != self.excerpt.styleSheet():
+            self.excerpt.setStyleSheet(style)
         if not editing and self.excerpt.content is not corpus.text.content:
             self.excerpt.show_text(corpus.text.content)
             self._matches, self._scrolled_to = _NO_MATCHES, (0, 0)
@@ -143,7 +148,8 @@ class TextView(View[TextState]):
         self.workspace.set_state(self.name, self.state)
 
     def facts(self) -> Mapping[str, str]:
-        return {f"{name}s": figure.text() for name, (figure, _) in self.figures.items()}
+        figures = {f"{name}s": figure.text() for name, (figure, _) in self.figures.items()}
+        return figures | {"matches": f"{len(self._matches):,}"}
 
     def _show_survey(self, survey: _Survey) -> None:
         self._surveyed, corpus, frequencies = survey, survey.corpus, survey.frequencies
@@ -163,6 +169,9 @@ class TextView(View[TextState]):
         self.reading.licence.setVisible(survey.licensed)
         self._show_remarks()
         self._show_plot()
+
+    def _show_reading(self) -> None:
+        self.reading.show_text(self.workspace.text)
 
     def _show_remarks(self) -> None:
         if self.editor.behind:

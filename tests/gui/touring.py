@@ -1,0 +1,30 @@
+"""Visiting all that the window can show."""
+
+from explorer.gui.views import VIEWS
+from explorer.gui.widgets.controls import Segmented
+
+
+def sections(window, settle):
+    """Show each view, and each choice of its tabs and of the switches on their pages. Yields their names."""
+    for name in VIEWS:
+        window.workspace.show_view(name)
+        settle(window)
+        yield from _choices(window, settle, name, set())
+        if name == "generate":
+            window.view.change(ladder=True)
+            settle(window)
+            yield "generate/ladder"
+            window.view.change(ladder=False)
+
+
+def _choices(window, settle, path, taken):
+    switches = [s for s in window.view.findChildren(Segmented) if s.isVisible() and s not in taken]
+    tabs = [switch for switch in switches if switch is getattr(window.view, "tabs", None)]
+    if not switches:
+        yield path
+    for switch in tabs or switches:
+        first = switch.value()
+        for value in sorted(switch.buttons, key=lambda value: value != first):
+            switch.buttons[value].click()
+            settle(window)
+            yield from _choices(window, settle, f"{path}/{value}", taken | set(tabs or switches))
