@@ -22,6 +22,18 @@ TextArgument = Annotated[
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 
+def typed_option(*flags: str, **details: Any) -> Any:
+    """An option that takes text. In an ASCII locale Python hands that over as undecoded bytes."""
+    return typer.Option(*flags, callback=_decoded, **details)
+
+
+def _decoded(written: str | None) -> str | None:
+    try:
+        return written and written.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise typer.BadParameter("It is not valid UTF-8. Set the terminal to UTF-8.") from None
+
+
 def _option(kind: type, flag: str, about: str, metavar: str | None = None) -> Any:
     return Annotated[kind | None, typer.Option(flag, help=about, metavar=metavar, show_default=False)]
 

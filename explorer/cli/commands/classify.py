@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli.options import MODEL, JsonFlag, Options, with_options
+from explorer.cli.options import MODEL, JsonFlag, Options, typed_option, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.classify import UNDECIDED, Classifier
 from explorer.core.display import number
@@ -15,7 +15,7 @@ from explorer.core.text.sources import read_text
 @with_options(MODEL)
 def run(
     options: Options,
-    sentence: Annotated[str, typer.Option(help="The passage to classify.")],
+    sentence: Annotated[str, typed_option(help="The passage to classify.")],
     classes: Annotated[
         list[str] | None,
         typer.Option(

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_options
+from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, typed_option, with_options
 from explorer.cli.output import print_json, print_line
 from explorer.core.errors import SettingError
 from explorer.core.generation import Mark, Run, Sampling, Shape, fresh_seed, generate
@@ -20,7 +20,7 @@ def run(
     options: Options,
     length: Annotated[int, typer.Option(help="How many tokens to write after the prompt.")] = 200,
     seed: Annotated[int | None, typer.Option(help="Repeat a run. Without it, a new seed is picked.")] = None,
-    prompt: Annotated[str, typer.Option(help="The text to go on from.")] = "",
+    prompt: Annotated[str, typed_option(help="The text to go on from.")] = "",
     temperature: Annotated[float, typer.Option(help="0 is greedy; above 1, rare tokens gain.")] = 1.0,
     top_k: Annotated[int | None, typer.Option(help="Keep only this many of the likeliest tokens.")] = None,
     top_p: Annotated[float, typer.Option(help="Keep the likeliest tokens that reach this share.")] = 1.0,

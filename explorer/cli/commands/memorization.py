@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from explorer.cli.commands.trace import MinimumCharacters, MinimumTokens, minimum_span
-from explorer.cli.options import SWEEP, JsonFlag, Options, TextArgument, numbers, with_options
+from explorer.cli.options import SWEEP, JsonFlag, Options, TextArgument, numbers, typed_option, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.corpus import Corpus
 from explorer.core.display import counted, number, percent, shortened, visible
@@ -75,7 +75,7 @@ def run(
     ] = 0,
     canary: Annotated[
         str | None,
-        typer.Option(
+        typed_option(
             metavar="LINE",
             help=f"Also plant a line such as “{DEFAULT_LINE}”. Its last number is the secret, of up to "
             f"{MAX_DIGITS} digits.",

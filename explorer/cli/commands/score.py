@@ -1,8 +1,6 @@
 from typing import Annotated
 
-import typer
-
-from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_options
+from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, typed_option, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import number, visible
 from explorer.core.model import Model
@@ -14,7 +12,7 @@ from explorer.core.text.sources import read_text
 def run(
     source: TextArgument,
     options: Options,
-    sentence: Annotated[str, typer.Option(help="The sentence to score.")],
+    sentence: Annotated[str, typed_option(help="The sentence to score.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Score a sentence by the chain rule, token by token."""

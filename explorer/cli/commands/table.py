@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, with_options
+from explorer.cli.options import MODEL, JsonFlag, Options, TextArgument, typed_option, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import counted, number, visible
 from explorer.core.explain import explain
@@ -11,6 +11,7 @@ from explorer.core.settings import describe_context
 from explorer.core.smoothing.rule import Descent
 from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import next_tokens
+from explorer.core.text.cleaning import clean_typed
 from explorer.core.text.sources import read_text
 
 
@@ -19,12 +20,12 @@ def run(
     source: TextArgument,
     options: Options,
     context: Annotated[
-        str, typer.Option(help="The text before the next token; its last n tokens count.")
+        str, typed_option(help="The text before the next token; its last n tokens count.")
     ] = "",
     rows: Annotated[int, typer.Option(min=1, help="How many rows to print. JSON has them all.")] = 20,
     explained: Annotated[
         str | None,
-        typer.Option("--explain", metavar="TOKEN", help="Work out this token's probability, level by level."),
+        typed_option("--explain", metavar="TOKEN", help="Work out this token's probability, level by level."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -36,7 +37,8 @@ def run(
         model.corpus.vocabulary,
     )
     table, scored = listed.table, model.method.descent is Descent.SCALE
-    working = "" if explained is None else str(explain(model, table.context, vocabulary.token(explained)))
+    token = None if explained is None else vocabulary.token(clean_typed(explained))
+    working = "" if token is None else str(explain(model, table.context, token))
     labels = [vocabulary.label(token) for token in table.context]
     shown = table.ranking if as_json else table.ranking[:rows]
     columns = {

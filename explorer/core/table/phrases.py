@@ -8,6 +8,7 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.corpus import Corpus
 from explorer.core.settings import TokenizerKind
+from explorer.core.text.cleaning import clean_typed
 
 _SIGNS = str.maketrans("\n\t", "⏎⇥")
 _BLANKS = str.maketrans("␣⏎⇥", " \n\t")
@@ -44,7 +45,8 @@ def one_line(text: str) -> str:
 
 
 def with_blanks(typed: str) -> str:
-    return typed.translate(_BLANKS)
+    """The characters that a typed line stands for, cleaned as the text was."""
+    return clean_typed(typed).translate(_BLANKS)
 
 
 def cuts_words(corpus: Corpus) -> bool:

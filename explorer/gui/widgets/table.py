@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from explorer.core import progress
 from explorer.core.display import number
+from explorer.core.table.phrases import with_blanks
 from explorer.gui.theme import theme
 from explorer.gui.widgets.chips import Chip, chip_text, chip_width, paint_chips, text_width
 from explorer.gui.widgets.export import offer, save, spreadsheet
@@ -190,7 +191,7 @@ class DataTable(QTableView):
 
     def set_filter(self, text: str) -> None:
         """Keep the rows with `text` in some column of strings, in either case. ␣ ⏎ ⇥ mean white space."""
-        self._filter = text.translate(str.maketrans("␣⏎⇥", " \n\t"))
+        self._filter = with_blanks(text)
         self._arrange()
 
     def select(self, row: int | None) -> None:
