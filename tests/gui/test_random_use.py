@@ -1,0 +1,54 @@
+"""MARKOV_EXPLORER_SEEDS=100 tries that many users."""
+
+import os
+
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from explorer.core.text.samples import SAMPLES
+from explorer.gui.views import VIEWS
+from explorer.gui.widgets.transport import Transport
+from tests.gui.monkey import Monkey
+
+
+@pytest.fixture
+def sources(tmp_path, monkeypatch):
+    """Texts to open. Dialogs answer at once: they open one, save beside them, or discard edits."""
+    contents = {"one": "a", "blank": " ", "marked": "<s> a b </s>\n<s> <b> 😀 </s>", "runs": "ab" * 900}
+    for name, content in contents.items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / "saved")])
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "marked"), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(tmp_path / "runs")], ""))
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
+    return [*(sample.source for sample in SAMPLES), *(str(tmp_path / name) for name in [*contents, "gone"])]
+
+
+def shown(window, settle, name):
+    window.workspace.show_view(name)
+    settle(window)
+    for transport in window.view.findChildren(Transport):
+        transport.pause()
+    if window.view.note.text() == "Stopped before the end.":
+        window.view.note.buttons[0].click()
+    settle(window)
+    return window.view.problem.text() or (window.view.headline.text(), dict(window.view.facts()))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MARKOV_EXPLORER_SEEDS", 1))))
+def test_after_random_use_every_view_shows_what_a_fresh_window_would(explore, settle, sources, seed):
+    window = explore("sample:detective", "table")
+    monkey, workspace = Monkey(window, sources, seed), window.workspace
+    for _ in range(500):
+        monkey.act()
+    for transport in window.findChildren(Transport):
+        transport.pause()
+    settle(window)
+    assert (workspace.text, workspace.model.settings) == (workspace.wanted_text, workspace.wanted)
+    results = {name: shown(window, settle, name) for name in VIEWS}
+
+    fresh = explore("sample:sam")
+    fresh.workspace.restore(workspace.text, workspace.settings, "text", workspace.states)
+    settle(fresh)
+    assert results == {name: shown(fresh, settle, name) for name in VIEWS}
