@@ -49,6 +49,12 @@ class Watch:
         self._note()
         return 1000 * (time.perf_counter() - start), 1000 * self._longest
 
+    def finish_preparing(self):
+        from explorer.gui.views import VIEWS
+
+        for view in VIEWS:
+            self.workspace.preparation.wait(view)
+
     def pause(self, seconds):
         end = time.perf_counter() + seconds
         self.wait(until=lambda: time.perf_counter() > end)
@@ -58,6 +64,7 @@ def _launch():
     watch, shown = Watch(), time.time()
     stall = watch.wait()[1]
     print(json.dumps([shown, time.time(), stall]))
+    watch.finish_preparing()
     watch.window.close()
 
 
@@ -102,6 +109,7 @@ def session(paths):
         )
 
     watch.wait()
+    watch.finish_preparing()
     print("The sample")
     for view in VIEWS:
         show(f"first sight of {view}", partial(workspace.show_view, view))

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -11,8 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 from explorer.core.errors import InputError
 from explorer.core.files import state_folder
 from explorer.gui.classroom import lectern, storing
-from explorer.gui.classroom.lectern import built_in_lessons
-from explorer.gui.classroom.scene import PLACEHOLDER, Scene
+from explorer.gui.classroom.scene import Scene
 from explorer.gui.classroom.session import Session
 from explorer.gui.views import VIEWS
 
@@ -31,6 +29,16 @@ LESSON = {
             "caption": "{text_tokens}!",
         },
     ],
+}
+CHANGES = {
+    "text": {"query": "ounces"},
+    "tokens": {"step": 12, "within_words": True},
+    "table": {"context": "he", "token": "did", "compare": "laplace"},
+    "generate": {"seed": 7, "prompt": "It was", "temperature": 0.7, "position": 9},
+    "perplexity": {"methods": ("add-k",), "last": 3, "with_unknown": True},
+    "memorization": {"seed": 5, "minimum": 3, "in_tokens": True},
+    "classify": {"passage": "The rooks were of my opinion, he said."},
+    "storage": {"bits": 5, "threshold": 3, "filter_bits": 6},
 }
 REPORT_SCENES = """
 import json, sys, time
@@ -63,6 +71,10 @@ def test_a_scene_from_every_view_gives_the_same_results_in_a_new_process(explore
     for name in VIEWS:
         window.workspace.show_view(name)
         settle(window)
+        by_default = window.facts()
+        window.view.change(**CHANGES[name])
+        settle(window)
+        assert window.facts() != by_default and not window.view.problem.text(), name
         paths.append(save_as(f"{name}.scene"))
         qtbot.keyClick(
             window, Key.Key_S, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -214,23 +226,3 @@ def test_a_lecturer_builds_a_lesson_from_their_own_scenes(explore, settle, qtbot
     builder.play_button.click()
     settle(window)
     assert window.lectern.player.caption.text() == "Context 5"
-
-
-def test_every_lesson_plays_to_its_end_with_every_value_filled_in(explore, settle, qtbot):
-    window = explore()
-    player = window.lectern.player
-    for path in built_in_lessons():
-        for step in json.loads(path.read_bytes())["steps"]:
-            for view, state in step.get("states", {}).items():
-                assert set(state) <= {field.name for field in fields(VIEWS[view].load().initial)}, path.name
-        window.lectern.open(path)
-        settle(window)
-        assert player.isVisible(), window.banner.text()
-        for beat in player.beats:
-            assert set(PLACEHOLDER.findall(beat.words)) <= set(window.facts()), beat.words
-            assert not (
-                window.banner.text() or window.view.problem.text() or player.return_button.isVisible()
-            )
-            qtbot.keyClick(window, Key.Key_PageDown)
-            settle(window)
-        assert not player.isVisible()

@@ -80,10 +80,6 @@ class TokenFlow(QAbstractScrollArea):
             self.selection = None
         self.redraw()
 
-    def set_running(self, running: bool) -> None:
-        self.running, self._top = running, (self._top[0], 0)
-        self.redraw()
-
     def set_outlines(self, outlines: Sequence[Outline]) -> None:
         self.outlines = outlines
         self.viewport().update()
@@ -94,11 +90,11 @@ class TokenFlow(QAbstractScrollArea):
             self.scroll_to(index)
         self.viewport().update()
 
-    def scroll_to(self, index: int, top: bool = False) -> None:
-        """Bring a token into sight or, with `top`, to the first line."""
+    def scroll_to(self, index: int) -> None:
+        """Bring a token into sight."""
         self._following = False
-        if 0 <= index < self.count and (top or index not in self.in_sight()):
-            self._top = self._breaker().back((index, 0), 0 if top else self._rows() // 3)
+        if 0 <= index < self.count and index not in self.in_sight():
+            self._top = self._breaker().back((index, 0), self._rows() // 3)
             self.redraw()
 
     def follow_end(self) -> None:
