@@ -71,7 +71,7 @@ def _product(model: Model, score: Score) -> Step:
     value: Number = Decimal(2) ** Decimal(score.log2_probability)
     bits, count = number(score.log2_probability, 5), len(score.places)
     note = (
-        f"The logarithms add up to log₂ P = {bits}. "
+        f"The logs add up to log₂ P = {bits}. "
         f"Perplexity = 2^(−log₂ P / {count:,}) = {number(score.perplexity, 5)}."
     )
     if count > _MOST_FACTORS:

@@ -1,6 +1,6 @@
 """Places in the text, one to a line, with their last tokens under each other."""
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.core.display import shortened
@@ -30,6 +30,9 @@ class Concordance(DataTable):
         pivots = places.pivots.tolist()
         lines = strings([places.content[max(0, pivot - _REACH) : pivot + _REACH] for pivot in pivots])
         self.show_columns([Column("Place", lines, paint=self._paint, tip=lambda _: "Open in the text")])
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(120), theme.px(30))
 
     def _open(self, row: int) -> None:
         self.opened.emit(int(self.places.starts[row]), int(self.places.ends[row]))

@@ -13,6 +13,7 @@ from explorer.gui.widgets.export import offer, picture_actions
 from explorer.gui.widgets.typeset import Box, Pen, beside
 
 _SIZES = (18, 21, 24, 28)
+_SQUEEZED = 15
 _INDENT = 18
 
 
@@ -66,6 +67,8 @@ class Formula(QScrollArea):
             if needed > room or len(larger) > len(lines) or any(line.width > width for _, line in larger):
                 break
             lines, height = larger, needed
+        if height > room:
+            lines, height = _set(steps, _SQUEEZED, width, bool(self.steps))
         self.sheet.lines = lines
         self.sheet.resize(width, int(height))
         self.sheet.update()

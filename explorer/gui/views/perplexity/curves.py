@@ -36,7 +36,8 @@ class CurvesPage(Page):
         super().__init__(view)
         # None while the curves on show are out of date, so that they are neither pinned nor explained.
         self._sweep: Sweep | None = None
-        self.plot = CurvePlot("Perplexity by context length", _CONTEXT, pictures.value_axis(view.state.scale))
+        values = pictures.value_axis(view.state.scale, view.state.training)
+        self.plot = CurvePlot("Perplexity by context length", _CONTEXT, values)
         self.plot.clicked.connect(self._click_point)
         self.plot.rule_moved.connect(self._choose_length)
         # At the foot of the rule, its label would lie on the training curves.
@@ -47,17 +48,16 @@ class CurvesPage(Page):
         self._stack.addWidget(self.plot)
         self._stack.addWidget(self.table)
         self.unknown = Label(role="small", wrap=True)
-        self.unseen = Plot(
-            "Unseen n-grams", Axis("Context length n", whole=True), Axis("", write=percent, limits=(0, 1))
-        )
+        self.unseen = Plot("Unseen n-grams", Axis("", whole=True), Axis("", write=percent, limits=(0, 1)))
         self.unseen.rule_moved.connect(self._choose_length)
         self.reasons = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.reasons.setAlignment(Qt.AlignmentFlag.AlignTop)
         reasons = QScrollArea(widgetResizable=True)
         reasons.setWidget(self.reasons)
         describe(reasons, "Why the curves look like this")
-        companion = Card("Test n-grams never seen in training", (self.unseen, 1))
-        side = split((Card("", (reasons, 1)), 11), (companion, 9), vertical=True)
+        self.unseen.setMinimumHeight(70)
+        companion = Card("Test n-grams never seen, by n", (self.unseen, 1))
+        side = split((Card("", (reasons, 1)), 3), (companion, 2), vertical=True)
         self.add(split((Card("", (self._stack, 1), self.unknown), 13), (side, 7)), self._controls())
 
     def task(self) -> Task:
@@ -83,7 +83,7 @@ class CurvesPage(Page):
         series = pictures.curve_series(sweep, scale, state.training)
         series += [pictures.pin_series(pin, color) for color, pin in enumerate(state.pins, len(colors))]
         series += pictures.key_series() if state.training else []
-        self.plot.show_series(series, y=pictures.value_axis(scale))
+        self.plot.show_series(series, y=pictures.value_axis(scale, state.training))
         self.unseen.show_series([pictures.unseen_series(sweep)])
         for plot, label in ((self.plot, f"n = {n}"), (self.unseen, "")):
             plot.show_rule(n if n in state.lengths else None, label, movable=True)

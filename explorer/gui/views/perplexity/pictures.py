@@ -38,9 +38,10 @@ def curve_name(sweep: Sweep, curve: Curve) -> str:
     return f"{method.title}, {shared}" if shared else method.title
 
 
-def value_axis(scale: Scale) -> Axis:
+def value_axis(scale: Scale, training: bool) -> Axis:
+    """Training curves sink towards a perplexity of 1. Without them, that room would stay empty."""
     if scale.measure is Measure.PERPLEXITY:
-        return Axis("Perplexity (lower is better)", log=True, limits=(1, None))
+        return Axis("Perplexity (lower is better)", log=True, limits=(1 if training else None, None))
     return Axis(f"{scale.measure.capitalize()} (lower is better)", limits=(0, None))
 
 

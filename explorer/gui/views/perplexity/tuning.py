@@ -26,7 +26,7 @@ from explorer.gui.widgets.table import Column, DataTable, strings
 
 _MOST_LEVELS = 10
 _ITERATION = Axis("EM iteration", whole=True)
-_PERPLEXITY = Axis("Development perplexity (lower is better)")
+_PERPLEXITY = Axis("Perplexity (development text)")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class TuningPage(Page):
         search = Card("", (row((self.weights, 3), (self.plot, 2)), 1), self.remark)
         lengths = Card("Test perplexity at each context length", (self.table, 1))
         tools = row(None, self.apply, export_button(self.plot, self.table))
-        self.add(split((search, 13), (lengths, 7)), wrapping(self.methods, tools))
+        self.add(split((search, 3), (lengths, 2)), wrapping(self.methods, tools))
         self.weights.hide()
 
     def task(self) -> Task:

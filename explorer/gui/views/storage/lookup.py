@@ -34,7 +34,7 @@ def verdict(lookup: Lookup) -> str:
         work = f"{counted(len(trace.branches), 'step')} from the last token back"
     if lookup.found:
         return f"{work}: found. P = {chance}."
-    return f"{work}: {'pruned away' if lookup.count else 'not there'}. Backing off gives P = {chance}."
+    return f"{work}: {'pruned away' if lookup.count else 'not there'}. By backoff, P = {chance}."
 
 
 class LookupPicture(QWidget):

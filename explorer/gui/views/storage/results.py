@@ -89,7 +89,7 @@ def headline(shelf: Shelf, chosen: Format) -> str:
     if chosen == Format.ARPA:
         each = f"{number(result.bytes / result.ngrams)} bytes for each of {counted(result.ngrams, 'n-gram')}"
         return f"As ARPA text the model takes {byte_size(result.bytes)}: {each}."
-    size = f"{result.recipe.title}: {byte_size(result.bytes)}, {_share(result, baseline)} of the ARPA text"
+    size = f"{result.recipe.title}: {byte_size(result.bytes)}, {_share(result, baseline)} of ARPA"
     change = result.perplexity_known / shelf.comparison.exact.perplexity_known - 1
     if math.isnan(change):
         return f"{size}. There is no finite perplexity to compare."

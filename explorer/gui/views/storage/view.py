@@ -71,8 +71,8 @@ class StorageView(View[StorageState]):
             wrapping(*dials),
             (
                 split(
-                    (Card("", (self.plot, 1), self.remark, tools=tools), 1),
-                    (column(forms, (lookup, 1), spacing=8), 1),
+                    (Card("", (self.plot, 1), self.remark, tools=tools), 6),
+                    (column(forms, (lookup, 1), spacing=8), 7),
                 ),
                 1,
             ),
@@ -97,7 +97,9 @@ class StorageView(View[StorageState]):
     def restyle(self) -> None:
         self.chips.setMaximumWidth(theme.px(270))
         header = max(self.table.horizontalHeader().sizeHint().height(), theme.px(34))
-        self.table.setFixedHeight(header + theme.px(30) * len(Format) + 2)
+        pitch = theme.px(25 if theme.presenting else 30)
+        self.table.verticalHeader().setDefaultSectionSize(pitch)
+        self.table.setFixedHeight(header + pitch * len(Format) + 2)
 
     def facts(self) -> Mapping[str, str]:
         return results.facts(self._shelf) if self._shelf else {}

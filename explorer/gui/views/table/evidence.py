@@ -55,7 +55,7 @@ class EvidencePanel(QWidget):
         first, places = evidence.explanations[0], evidence.places
         if evidence.brief != self._brief:
             self._brief = evidence.brief
-            self._panes.setSizes([4200, 5800] if evidence.brief else [6600, 3400])
+            self._panes.setSizes([5400, 4600] if evidence.brief else [6600, 3400])
         self.working.title.setText(" and ".join(one.method for one in evidence.explanations))
         self.formula.show_explanation(*evidence.explanations)
         self.concordance.show_places(places)

@@ -54,16 +54,18 @@ class ScorePage(Page):
         self.table.selected.connect(lambda entry: view.change(factor=entry))
         self.table.chosen.connect(self._open)
         self.panel = EvidencePanel(view.workspace)
-        factors = Card("Token by token", (self.table, 1), tools=(export_button(self.table, self.product),))
+        factors = Card("", (self.table, 1))
         left = split((factors, 9), (Card("", (self.product, 1)), 4), vertical=True)
-        self.result = split((left, 11), (self.panel, 10))
-        self.add(row("Sentence", (self.sentence, 1)), self.notice, (self.result, 100), None)
+        self.result = split((left, 4), (self.panel, 3))
+        self._export = export_button(self.table, self.product)
+        self.add(row("Sentence", (self.sentence, 1), self._export), self.notice, (self.result, 100), None)
 
     def refresh(self) -> None:
         model, sentence = self.view.workspace.model, self.view.state.sentence
         sentence = opening_words(model.corpus) if sentence is None else sentence
         self._binding.show(sentence)
-        self.result.setVisible(bool(sentence.strip()))
+        for widget in (self.result, self._export):
+            widget.setVisible(bool(sentence.strip()))
         if not sentence.strip():
             self.view.abandon("score")
             self.notice.clear()
