@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.core.corpus import Corpus
-from explorer.core.errors import SettingError
+from explorer.core.errors import InputError, SettingError
 from explorer.core.memorization.canary import Canary, exposures, plant, score_candidates
 from explorer.core.model import Model
 from explorer.core.settings import Settings, Units
@@ -17,6 +17,14 @@ def test_a_secret_is_more_exposed_when_it_is_planted(tokenizer, smoothing):
     (absent,), (once,), (often,) = exposures(corpus, Canary.of("my PIN is 482"), [0, 1, 16], [settings])
     assert absent.bits < 3
     assert once.bits > 9 and often.bits > 9
+
+
+def test_a_line_inside_huge_tokens_is_refused_unless_the_secret_is_short():
+    settings = Settings(tokenizer="bpe", smoothing="kneser-ney")
+    corpus = Corpus.build(text_from("test", "a" * 100_000), settings)
+    with pytest.raises(InputError, match="shorter secret"):
+        next(exposures(corpus, Canary.of("my PIN is 4821"), [16], [settings]))
+    assert next(exposures(corpus, Canary.of("my PIN is 48"), [16], [settings]))[0].rank == 1
 
 
 def test_ties_count_against_the_secret():

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.corpus import Corpus
 from explorer.core.counts.walk import ANCHOR, HISTORY
-from explorer.core.errors import SettingError
+from explorer.core.errors import InputError, SettingError
 from explorer.core.progress import slices
 from explorer.core.settings import Settings, TokenizerKind, Units, require_whole
 from explorer.core.smoothing.schemes import pack_schemes
@@ -24,6 +24,8 @@ MAX_DIGITS, MAX_LINE, MAX_COPIES = 5, 200, 1000
 DEFAULT_LINE, DEFAULT_COPIES = "my PIN is 4821", (0, 1, 2, 4, 8, 16)
 
 _NEARBY = 2000
+# The characters beside the line, over all candidates: a few seconds of encoding.
+_MOST_BESIDE = 20_000_000
 # Log probabilities that differ by less are the same sum, added up in another order.
 _TIE = 1e-9
 
@@ -156,6 +158,11 @@ def _widened(corpus: Corpus, canary: Canary) -> Canary:
     end = start + len(line)
     first, last = np.searchsorted(tokens.starts, np.array([start, end - 1], np.int32), side="right") - 1
     before, after = content[tokens.starts[first] : start], content[end : tokens.ends[last]]
+    if (beside := len(before) + len(after)) * canary.candidates > _MOST_BESIDE:
+        raise InputError(
+            f"BPE joins the planted line to {beside:,} characters beside it, too many to try every secret. "
+            "Use a shorter secret, lines as units, or BPE in words."
+        )
     return Canary(before + canary.before, canary.secret, canary.after + after)
 
 
