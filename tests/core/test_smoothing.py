@@ -115,6 +115,17 @@ def test_ids_beyond_65535_stay_apart():
     assert model.corpus.vocabulary.label(model.distribution("w69998").ranking[0]) == "w69999"
 
 
+def test_making_words_unknown_flatters_perplexity_but_not_bits_per_character():
+    story, results = read_text("sample:detective").content, []
+    for min_count in (1, 5, 1000):
+        model = trained(story[:8000], n=1, smoothing="kneser-ney", min_count=min_count)
+        results += evaluate(model.corpus, model.corpus.read(story[8000:]), [model.settings])
+    whole, some, none = results
+    assert whole.perplexity > some.perplexity > none.perplexity
+    assert whole.bits_per_character < some.bits_per_character < none.bits_per_character
+    assert whole.unknown < some.unknown < none.unknown == none.tokens
+
+
 def test_bits_per_character_charge_for_spelling_unknown_tokens():
     model = trained("a b a b", tokenizer="word", n=0, smoothing="laplace")
     [result] = evaluate(model.corpus, model.corpus.read("a né"), [model.settings])
