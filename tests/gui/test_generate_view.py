@@ -234,3 +234,11 @@ def test_a_huge_token_is_shown_cut_short_and_kept_whole(user):
     user = user("a" * 100_000)
     assert user.view.output.chip(0).label.endswith("…")
     assert user.text.split() == ["a" * 100_000] * 200
+
+
+def test_hiding_the_sampling_controls_leaves_more_room_for_the_text(explore, settle):
+    window = explore("sample:sam", "generate")
+    view, height = window.view, window.view.output.height()
+    view.controls.fold.click()
+    settle(window)
+    assert not view.controls.temperature.isVisible() and view.output.height() > height

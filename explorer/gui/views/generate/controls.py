@@ -18,7 +18,7 @@ class Controls:
     def __init__(self, view: View[GenerateState]) -> None:
         self._view, bind = view, view.bind
         self.mode = bind(Segmented({False: "One run", True: "Ladder"}), "ladder", "One run, or several n")
-        self.prompt = bind(line_edit("Type a prompt to go on from, or leave it empty"), "prompt", "Prompt")
+        self.prompt = bind(line_edit("A prompt to go on from (optional)"), "prompt", "Prompt")
         self.length = bind(spin(1, MAX_LENGTH), "length", "Length", "How many tokens to write")
         self.seed = bind(spin(0, 2**31 - 1), "seed", "Seed", "The same seed and settings give the same text")
         self.new_seed = Button("New seed", lambda: view.change(seed=fresh_seed()), "dice-5-outline")
@@ -48,21 +48,28 @@ class Controls:
         )
         self.copy_unit = bind(Choice({False: "characters", True: "tokens"}), "copy_in_tokens", "Its unit")
         self.reset = Button("", self._reset, "restore", "flat", "Reset temperature, top-k, top-p and filter")
+        self.fold = Button("", icon="tune", role="flat")
+        self.fold.setCheckable(True)
+        bind(self.fold, "shaping_shown", "Show the sampling controls", "Show or hide the sampling controls")
 
     def lay_out(self) -> QWidget:
         first = wrapping(
-            self.mode, self.prompt, row("Length", self.length), row("Seed", self.seed, self.new_seed)
+            self.mode,
+            self.prompt,
+            row("Length", self.length),
+            row("Seed", self.seed, self.new_seed, self.fold),
         )
-        second = wrapping(
+        self._shaping = wrapping(
             row("Temperature", self.temperature),
             row("Top-k", self.top_k),
             row("Top-p", self.top_p),
             row(self.copy_filter, self.copy_size, self.copy_unit, self.reset, spacing=6),
         )
-        return column(first, second, spacing=8)
+        return column(first, self._shaping, spacing=8)
 
     def refresh(self) -> None:
         view = self._view
+        self._shaping.setVisible(view.state.shaping_shown)
         self.reset.setEnabled(
             any(getattr(view.state, name) != getattr(view.initial, name) for name in _SHAPING)
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.core import progress
@@ -55,6 +56,7 @@ class VocabularyPage(QWidget):
         self._listing: _Listing | None = None
         self._ranks, self._token = np.zeros(0, np.int64), 0
         self.search, self.table = view.bind(line_edit("Search"), "search", "Search"), DataTable("Vocabulary")
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.plot = Plot(
             "Count against rank", Axis("Rank", log=True, whole=True), Axis("Count", log=True, whole=True)
         )
