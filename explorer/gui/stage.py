@@ -1,5 +1,6 @@
 """Where the current view stands. Until it and its model exist, a placard says what is being prepared."""
 
+import time
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,8 @@ def _load(name: str, preparation: Preparation) -> Any:
     progress.report(f"Opening the {VIEWS[name].title} view")
     kind = VIEWS[name].load()
     preparation.wait(name)
+    # The GUI thread may just have discarded the old views. Let it answer the user before it builds one.
+    time.sleep(0.01)
     return kind
 
 
@@ -33,7 +36,9 @@ class Stage(QStackedWidget):
         self._workspace = workspace
         self.views: dict[str, View[Any]] = {}
         self._pages: dict[str, QScrollArea] = {}
-        self._kinds: dict[str, Any] = {}
+        self._discarded: list[QScrollArea] = []
+        self._clearing = QTimer(self, interval=10)
+        self._clearing.timeout.connect(self._delete_one)
         self.title, self.detail = Label(role="headline", wrap=True), Label(role="muted", wrap=True)
         for label in (self.title, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -62,9 +67,6 @@ class Stage(QStackedWidget):
             self._poll.stop()
             self.setCurrentWidget(self._pages[name])
             return
-        if name in self._kinds:
-            self._build(name, self._kinds[name])
-            return
         self.title.clear()
         self.detail.clear()
         self._sample.hide()
@@ -82,7 +84,7 @@ class Stage(QStackedWidget):
         view = self.views[name] = kind(name, self._workspace, page.viewport())
         page.setWidget(view)
         view.setAutoFillBackground(False)
-        self._pages[name], self._kinds[name] = page, kind
+        self._pages[name] = page
         self._follow()
 
     def _discard_views(self) -> None:
@@ -94,17 +96,24 @@ class Stage(QStackedWidget):
             self.setFocus()
         self.setCurrentWidget(self._placard)
         self._workspace.may_replace_text = lambda: True
-        for name, page in self._pages.items():
+        for name in self._pages:
             self._workspace.jobs.cancel(f"{name}/")
-            ours = [
-                part for part in page.findChildren(QObject) if type(part).__module__.startswith("explorer")
-            ]
-            shiboken6.delete(page)
-            # Widgets refer to each other in circles, which the collector reaches late or never.
-            for part in ours:
-                vars(part).clear()
+        self._discarded += self._pages.values()
         self._pages.clear()
         self.views.clear()
+        if self._discarded:
+            self._clearing.start()
+
+    def _delete_one(self) -> None:
+        """One at a time, since all at once would stall the window."""
+        page = self._discarded.pop()
+        if not self._discarded:
+            self._clearing.stop()
+        ours = [part for part in page.findChildren(QObject) if type(part).__module__.startswith("explorer")]
+        shiboken6.delete(page)
+        # Widgets refer to each other in circles, which the collector reaches late or never.
+        for part in ours:
+            vars(part).clear()
 
     def _describe(self) -> None:
         activity = self._workspace.jobs.activity
