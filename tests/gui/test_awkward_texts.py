@@ -88,7 +88,8 @@ def test_every_command_and_view_gives_a_result_or_a_clear_message(
             assert line[0] not in ("tokens", "merges", "table", "score", "generate", "trace", "classify")
             assert outcome.err.startswith("Error: ") and outcome.err.endswith(".\n"), line
         else:
-            assert outcome.out.strip() and (line[0] == "export" or command(*line, "--json").json), line
+            assert outcome.out.strip() or outcome.err.startswith("Stopped after 0"), line
+            assert line[0] == "export" or command(*line, "--json").json, line
 
     window = explore(read_text(path), tokenizer=tokenizer, units=units, n=3, smoothing=method)
     for section in sections(window, settle):

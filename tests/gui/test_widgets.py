@@ -1,6 +1,7 @@
 import csv
 import io
 import math
+from itertools import islice
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,6 +15,7 @@ from explorer.gui.widgets.chips import Chip
 from explorer.gui.widgets.excerpt import Excerpt, Span
 from explorer.gui.widgets.export import picture, png, svg
 from explorer.gui.widgets.flow import TokenFlow
+from explorer.gui.widgets.lines import LineBreaker
 from explorer.gui.widgets.plot import Axis, Plot, Series
 from explorer.gui.widgets.table import Column, DataTable, strings
 from explorer.gui.widgets.transport import INSTANT, Transport
@@ -59,6 +61,14 @@ def test_paging_through_running_text_shows_all_of_it_once(shown, qtbot):
         seen |= {box.place: box.text for box, _ in flow.rects()}
         qtbot.keyClick(flow, Key.Key_PageDown)
     assert "".join(seen[place] for place in sorted(seen)) == "".join(labels)
+
+
+def test_scrolling_among_huge_tokens_lays_out_only_a_little_of_them(qapp):
+    asked, huge = [], Chip("a" * 100_000)
+    breaker = LineBreaker(1000, lambda index: asked.append(index) or huge, 800, True, 16)
+    top = breaker.back((900, 0), 3)
+    assert [line.start for line in islice(breaker.lines(top), 4)][3] == (900, 0)
+    assert top[0] == 899 and len(asked) < 400
 
 
 def test_a_flow_follows_its_end_until_the_user_scrolls_away(shown, qtbot):

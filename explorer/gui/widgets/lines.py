@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from explorer.gui.theme import theme
@@ -13,6 +14,14 @@ Place = tuple[int, int]
 
 _PARTS = re.compile(r"[^\s]{1,24} ?|\s")
 _LOOK_BACK = 400
+"""In tokens, or in the parts of one token: a line start is never sought from much farther back."""
+_LONG_TOKEN = 200
+"""In characters. In running text a longer token ends its line."""
+
+
+@lru_cache(maxsize=8)
+def _split(label: str) -> list[str]:
+    return _PARTS.findall(label) or [""]
 
 
 class Box(NamedTuple):
@@ -48,7 +57,7 @@ class LineBreaker:
         starts: list[Place] = []
         until = (place[0], place[1] + 1)
         while len(starts) <= lines and until > (0, 0):
-            anchor = self._anchor(until[0] - (until[1] == 0))
+            anchor = self._anchor(*self._before(until))
             found = []
             for line in self.lines(anchor):
                 if line.start >= until:
@@ -57,8 +66,16 @@ class LineBreaker:
             starts, until = found + starts, anchor
         return starts[max(0, len(starts) - 1 - lines)] if starts else (0, 0)
 
-    def _anchor(self, index: int) -> Place:
-        """A line start at or before a token: the last line break or, far from any, a round index."""
+    def _before(self, place: Place) -> Place:
+        index, part = place
+        if part:
+            return index, part - 1
+        return index - 1, len(_split(self.chip(index - 1).label)) - 1 if self.running else 0
+
+    def _anchor(self, index: int, part: int) -> Place:
+        """A line start at or before a place: the last line break or, far from any, a round index."""
+        if part >= _LOOK_BACK:
+            return index, part - part % _LOOK_BACK
         limit = max(0, (index // _LOOK_BACK - 1) * _LOOK_BACK)
         for earlier in range(min(index, self.count) - 1, limit - 1, -1):
             if self._ends_line(self.chip(earlier)):
@@ -66,7 +83,9 @@ class LineBreaker:
         return (limit, 0)
 
     def _ends_line(self, chip: Chip) -> bool:
-        return chip.ends_line or (chip.label.endswith("\n") if self.running else "\n" in chip.label)
+        if self.running:
+            return chip.ends_line or chip.label.endswith("\n") or len(chip.label) > _LONG_TOKEN
+        return chip.ends_line or "\n" in chip.label
 
     def _line(self, start: Place) -> Line:
         boxes: list[Box] = []
@@ -96,10 +115,10 @@ class LineBreaker:
                 ends = following if self._ends_line(chip) else None
                 yield (index, 0), chip, chip.label, gap + mark, chip_width(chip.label, self.size), ends
                 continue
-            parts = _PARTS.findall(chip.label) or [""]
+            parts = _split(chip.label)
             for part in range(start[1] if index == start[0] else 0, len(parts)):
                 text, last = parts[part], part == len(parts) - 1
-                breaks = text == "\n" or (last and chip.ends_line)
+                breaks = text == "\n" or (last and self._ends_line(chip)) or (part + 1) % _LOOK_BACK == 0
                 ends = (following if last else (index, part + 1)) if breaks else None
                 width = space * (4 if text == "\t" else 1) if text.isspace() else text_width(text, self.size)
                 yield (index, part), chip, text, 0 if part else mark + space * chip.spaced, width, ends
