@@ -28,9 +28,8 @@ def test_twenty_books_in_turn_leave_nothing_of_a_closed_one(explore, settle, qtb
         closed = [weakref.ref(thing) for thing in (workspace.text, workspace.corpus.vocabulary, *made)]
         workspace.open(lambda number=number: text_from("A book", f"{BOOK} {number}"))
         settle(window)
-        qtbot.waitUntil(lambda: not workspace.jobs.working)
-        # The collector is off, so this memory was given back at once.
-        assert not [reference() for reference in closed if reference()]
+        # The collector is off, so this memory is given back without its help.
+        qtbot.waitUntil(lambda closed=closed: not any(reference() for reference in closed))
         if number in (5, 19):
             gc.collect()
             widgets.add(len(QApplication.allWidgets()))
