@@ -30,7 +30,7 @@ def measure(path, tokenizer):
         model.distribution("of the")
         return len(model.corpus.tokens), len(model.corpus.text.content)
 
-    work("sample:poem")
+    work(__file__)
     idle, start = resident("VmRSS"), time.perf_counter()
     tokens, characters = work(path)
     print(tokens, characters, resident("VmHWM") - idle, time.perf_counter() - start)

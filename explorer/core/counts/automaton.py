@@ -38,9 +38,12 @@ def build_automaton(sequence: Ints, start: int, count_start: bool) -> Automaton:
     """Count `sequence`, in which the token `start` begins each unit."""
     # There are fewer than two states for each token, and fewer than one edge that is not a state's first.
     automaton = Automaton(
-        _aligned_rows(2 * len(sequence) + 3, 8), _aligned_rows(3 * len(sequence) // 2 + 8, 4)
+        _aligned_rows(2 * len(sequence) + 3, 8), _aligned_rows(4 * len(sequence) // 3 + 8, 4)
     )
     states = automaton.states
+    # The first slice of tokens would touch every page of the hash table at once, and hold up Cancel.
+    for low, high in slices("Making room", len(automaton.edges), 8 * SLICE):
+        automaton.edges[low:high] = 0
     states[START, [LONGEST, LINK]] = 1, ROOT
     states[ROOT, SHORTEST] = -1
     if count_start:
