@@ -3,9 +3,10 @@
 import os
 
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QPushButton
 
 from explorer.core.text.samples import SAMPLES
+from explorer.gui.view import View
 from explorer.gui.views import VIEWS
 from explorer.gui.widgets.transport import Transport
 from tests.gui.monkey import Monkey
@@ -34,6 +35,25 @@ def shown(window, settle, name):
         window.view.note.buttons[0].click()
     settle(window)
     return window.view.problem.text() or (window.view.headline.text(), dict(window.view.facts()))
+
+
+@pytest.mark.parametrize("name", ["table", "memorization"])
+def test_any_button_may_be_pressed_before_the_first_result(explore, settle, sources, monkeypatch, name):
+    window = explore("sample:sam")
+    monkeypatch.setattr(View, "compute", lambda *_, **__: True)
+    window.workspace.show_view(name)
+    settle(window)
+    pressed, view = 0, window.view
+    for tab in view.tabs.buttons.values():
+        for button in view.findChildren(QPushButton):
+            tab.click()
+            if button.isVisible():
+                pressed += 1
+                for press in (
+                    [a.trigger for a in button.menu().actions()] if button.menu() else [button.click]
+                ):
+                    press()
+    assert pressed > 20 and view.isVisible() and not view.problem.text()
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MARKOV_EXPLORER_SEEDS", 1))))

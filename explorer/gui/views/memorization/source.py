@@ -96,6 +96,7 @@ class SourcePage(Page):
         self.open = Button("", self._open, "text-long", "flat", "Open in the Text view")
         self.passage_card = Card("Passage", self.box, (self.flow, 1), tools=(export_button(self.flow),))
         self.source_card = Card("Source", (self.excerpt, 1), tools=(self.earlier, self.later, self.open))
+        self._show_source()
         return (
             wrapping(self.origin, self.again, self.minimum_box()),
             (split((self.passage_card, 1), (self.source_card, 1)), 1),

@@ -38,6 +38,7 @@ class GridPage(Page):
         self.tokens = view.bind(
             line_edit("The most frequent tokens; or type your own"), "grid_tokens", "Tokens"
         )
+        self._enable_export(False)
         tools = row(self.face, (self.tokens, 1), export_button(self.map))
         self.add((Card("", tools, (self.map, 1), self.summary), 1))
 
@@ -48,6 +49,7 @@ class GridPage(Page):
 
     def _show(self, face: Face, grid: Grid) -> None:
         self._grid, self._face = grid, face
+        self._enable_export(True)
         label, method = grid.model.corpus.vocabulary.label, grid.model.method
         self.map.show_values(
             [*map(label, grid.rows)], [*map(label, grid.columns)], grid.face(face), grid.totals
@@ -74,6 +76,10 @@ class GridPage(Page):
         )
         self.view.workspace.change(n=1, **smoothing)
         self.visit(Phrase.of(corpus, (grid.rows[row],)), corpus.vocabulary.label(grid.columns[column]))
+
+    def _enable_export(self, enabled: bool) -> None:
+        for action in self.map.actions():
+            action.setEnabled(enabled)
 
     def _save(self) -> None:
         lines = zip(self.map.rows, self._grid.face(self._face).tolist(), strict=True)
