@@ -18,7 +18,7 @@ from explorer.core.settings import Settings
 from explorer.core.text.text import Text
 from explorer.gui.jobs import Jobs
 from explorer.gui.preparation import MODEL, Preparation
-from explorer.gui.requests import Request
+from explorer.gui.requests import Request, ShowInTable
 
 if TYPE_CHECKING:
     from explorer.core.corpus import Corpus
@@ -218,6 +218,9 @@ class Workspace(QObject):
         if built.settings != self.wanted:
             self._start(built.text, built)
             return
+        if isinstance(self.pending_request, ShowInTable) and self._built and built.corpus is not self.corpus:
+            # Its ids would now mean other tokens.
+            self.pending_request = None
         another = self._built and self._built.text is not built.text
         self._built, on_arrival, self._on_arrival = built, self._on_arrival, None
         if on_arrival:

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QPushButton
 
 from explorer.core.text.samples import SAMPLES
+from explorer.gui.requests import ShowInTable
 from explorer.gui.view import View
 from explorer.gui.views import VIEWS
 from explorer.gui.widgets.transport import Transport
@@ -54,6 +55,20 @@ def test_any_button_may_be_pressed_before_the_first_result(explore, settle, sour
                 ):
                     press()
     assert pressed > 20 and view.isVisible() and not view.problem.text()
+
+
+def test_a_token_of_an_earlier_tokenizer_leads_nowhere(explore, settle, monkeypatch):
+    window = explore("sample:detective", "generate")
+    monkeypatch.setattr(View, "compute", lambda *_, **__: True)
+    window.workspace.change(tokenizer="char")
+    settle(window)
+    window.view.draw.requested.emit(ShowInTable((500,), 501))
+    assert window.workspace.view == "generate"
+
+    window.workspace.pending_request = ShowInTable((50,), 51)
+    window.workspace.change(tokenizer="word")
+    settle(window)
+    assert window.workspace.pending_request is None
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MARKOV_EXPLORER_SEEDS", 1))))

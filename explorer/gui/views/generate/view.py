@@ -56,6 +56,7 @@ class GenerateView(View[GenerateState]):
         tools = wrapping(self.transport, self._rung_row, row(self.coloring, self.legend), self._takeaway)
         self.add(self.controls.lay_out(), tools, (self._live, 1), (self.ladder, 1))
         self.body.setSpacing(8)
+        self.tabs = self.controls.mode
         self._script: Script | None = None
         self._scripts: dict[int, Script] = {}
         self._wanted: object = None
@@ -64,7 +65,7 @@ class GenerateView(View[GenerateState]):
         self.transport.playing_changed.connect(self._start)
         self.output.selected.connect(self._select)
         self.draw.forced.connect(self._force)
-        self.draw.requested.connect(self.workspace.request)
+        self.draw.requested.connect(self._pass_on)
         self.ladder.picked.connect(self._watch)
 
     @property
@@ -201,9 +202,18 @@ class GenerateView(View[GenerateState]):
         self.transport.pause()
         self.change(selected=max(0, index - self.output.lead))
 
+    @property
+    def _ids_hold(self) -> bool:
+        """The dimmed draw of an earlier corpus can still be clicked, but its ids now mean other tokens."""
+        return self.draw.frame is not None and self.draw.frame.script.run.corpus is self.workspace.corpus
+
+    def _pass_on(self, request: Request) -> None:
+        if self._ids_hold:
+            self.workspace.request(request)
+
     def _force(self, step: int, token: int) -> None:
         self.transport.pause()
-        if self._script:
+        if self._script and self._ids_hold:
             self.workspace.set_state(self.name, self.state.forcing(step, token))
 
     def _watch(self, n: int) -> None:
