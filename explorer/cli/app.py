@@ -1,6 +1,7 @@
 """The `markov-explorer` command: find the subcommand, run it, and turn problems into short messages."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
@@ -31,7 +32,7 @@ _OWN_OPTIONS = ("--help", "-h", "--version")
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not arguments or arguments[0] not in COMMANDS + _OWN_OPTIONS:
+    if not arguments or not _is_command(arguments[0]):
         arguments.insert(0, "open")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -55,6 +56,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except MemoryError:
         _fail("There is not enough memory for this. Try a shorter text or a smaller n.", 1)
     sys.exit(0)
+
+
+def _is_command(word: str) -> bool:
+    """A plain word that names no file counts too, so that a misspelt command is answered as one."""
+    # Unlike `Path.exists`, this does not raise on a word too long for a file name.
+    return word in COMMANDS + _OWN_OPTIONS or (word.isalpha() and not os.path.exists(word))  # noqa: PTH110
 
 
 def _with_implied(arguments: list[str], implied: dict[str, int]) -> list[str]:

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -36,6 +37,8 @@ def test_classes_come_in_the_order_given(command, tmp_path):
         ("table sample:sam --k nan", 2, "above 0"),
         ("table sample:sam -n 1001", 2, "1,000"),
         ("table sample:sam --lambdas 1,2,3,4", 2, "needs 2"),
+        ("memorisation sample:sam", 2, "memorization"),
+        ("trace - --passage -", 2, "the other as a file"),
         ("table sample:sam --colour", 2, "--colour"),
         ("perplexity sample:poem -n 5..2", 2, "range"),
         ("perplexity sample:poem -n many", 2, "0..8"),
@@ -54,3 +57,13 @@ def test_only_the_window_imports_qt():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "explorer.core.model" in imports
     assert "PySide6" not in imports
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A test cannot send Ctrl+C to one process there")
+def test_an_interruption_during_the_imports_leaves_no_traceback():
+    command = [sys.executable, "-X", "importtime", "-m", "explorer", "tokens", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "typer" in line)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == -signal.SIGINT

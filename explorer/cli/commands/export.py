@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,8 @@ def run(
         raise SettingError("One file would overwrite the text or the other file. Give each its own name.")
     text = read_text(source)
     model = Model.train(text, options.settings(smoothed(text.defaults)))
+    # From here on Ctrl+C must unwind, so that a half-written draft is removed.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if arpa:
         ngrams = save_arpa(model, arpa)
         print_line(f"Wrote {arpa}: {counted(ngrams, 'n-gram')}, {byte_size(arpa.stat().st_size)}.")
