@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Longs
+from explorer.core.arrays import Floats, Ints, Longs
 from explorer.core.corpus import Corpus, Passage
 from explorer.core.counts.walk import HISTORY, READ
 from explorer.core.errors import InputError
@@ -68,10 +68,16 @@ class Classifier:
     corpora: tuple[Corpus, ...]
 
     @classmethod
-    def train(cls, classes: Mapping[str, Text], settings: Settings) -> "Classifier":
+    def train(
+        cls, classes: Mapping[str, Text], settings: Settings, reuse: "Classifier | None" = None
+    ) -> "Classifier":
+        """The counts of `reuse` are taken over if only the names, n or the method have changed."""
         if len(classes) < 2:
             raise InputError("Classifying needs at least two classes. Add another text.")
         texts = list(classes.values())
+        wanted = [(text.content, settings.counting) for text in texts]
+        if reuse and [(one.text.content, one.settings.counting) for one in reuse.corpora] == wanted:
+            return cls(tuple(classes), reuse.corpora)
         joined = _separator(settings).join(text.content for text in texts)
         tokenizer, _ = train_tokenizer(joined, settings.but(tie_choices=()))
         cut = [tokenizer.encode(text.content, settings.units) for text in texts]
@@ -79,6 +85,11 @@ class Classifier:
         pairs = zip(texts, cut, strict=True)
         corpora = (Corpus.count(text, settings, tokenizer, tokens, vocabulary) for text, tokens in pairs)
         return cls(tuple(classes), tuple(corpora))
+
+    def occurrences(self, tokens: Ints) -> Longs:
+        """How often each class's text has each of these tokens, as `result[class, token]`."""
+        size = len(self.corpora[0].vocabulary.members)
+        return np.array([np.bincount(corpus.sequence, minlength=size)[tokens] for corpus in self.corpora])
 
     def classify(self, passage: str, settings: Settings) -> Verdict:
         return Verdict(tuple(Model(corpus, settings).score(passage) for corpus in self.corpora))
@@ -121,9 +132,11 @@ class Exam:
     held_out: tuple[Passage, ...]
 
     @classmethod
-    def prepare(cls, classes: Mapping[str, Text], settings: Settings) -> "Exam":
+    def prepare(
+        cls, classes: Mapping[str, Text], settings: Settings, reuse: Classifier | None = None
+    ) -> "Exam":
         splits = {name: split_text(text, settings.units, HELD_OUT_SHARES) for name, text in classes.items()}
-        classifier = Classifier.train({name: split.train for name, split in splits.items()}, settings)
+        classifier = Classifier.train({name: split.train for name, split in splits.items()}, settings, reuse)
         return cls(
             classifier, tuple(classifier.corpora[0].read(split.test.content) for split in splits.values())
         )

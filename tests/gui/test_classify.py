@@ -1,5 +1,8 @@
 from PySide6.QtCore import Qt
 
+from explorer.core.text.sources import text_from
+from explorer.gui.views.classify.state import Labelled
+
 
 def retype(qtbot, field, text):
     field.selectAll()
@@ -51,3 +54,19 @@ def test_the_confusion_matrix_follows_a_click_on_the_accuracy_plot(explore, sett
     settle(window)
     right = sum(int(row[place]) for place, row in enumerate(cells(page.confusion), 1))
     assert f"context 0 (unigram), {right} of" in window.view.headline.text()
+
+
+def test_a_clicked_token_gets_its_probability_and_count_in_each_class(explore, settle, qtbot):
+    window = explore("zip zap zip zap zip zap", "classify", n=0, smoothing="laplace")
+    view, page = window.view, window.view.passage_page
+    other = text_from("Other", "zap zap zap zip")
+    view.change(classes=(Labelled("A", window.workspace.text), Labelled("B", other)), passage="zap zip")
+    settle(window)
+    qtbot.mouseClick(
+        page.flow.viewport(), Qt.MouseButton.LeftButton, pos=page.flow.rect_of(1).center().toPoint()
+    )
+    settle(window)
+    assert [row[3:5] for row in cells(page.table)] == [["0.444", "3"], ["0.286", "1"]]
+    retype(qtbot, view.passage, "zip zip")
+    settle(window)
+    assert len(cells(page.table)[0]) == 5

@@ -32,10 +32,8 @@ class ExamPage(QWidget):
         for plot in (self.accuracy, self.perplexity):
             plot.rule_moved.connect(lambda x: choose_n(max(0, round(x))))
             plot.clicked.connect(lambda _, point: choose_n(self._lengths[point]))
-        extrinsic = Card("Extrinsic: the task", (self.accuracy, 1), tools=(export_button(self.accuracy),))
-        intrinsic = Card(
-            "Intrinsic: prediction", (self.perplexity, 1), tools=(export_button(self.perplexity),)
-        )
+        self.extrinsic = Card("Extrinsic", (self.accuracy, 1), tools=(export_button(self.accuracy),))
+        self.intrinsic = Card("Intrinsic", (self.perplexity, 1), tools=(export_button(self.perplexity),))
         key = Label(
             "Each row is a true class, and each column the class that was chosen.", "muted", wrap=True
         )
@@ -45,19 +43,22 @@ class ExamPage(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(12)
-        fill(layout, (extrinsic, 1), (intrinsic, 1), (matrix, 1))
+        fill(layout, (self.extrinsic, 1), (self.intrinsic, 1), (matrix, 1))
 
     def show_outcomes(self, names: Sequence[str], outcomes: Sequence[Outcome], current: Outcome) -> None:
         lengths = self._lengths = [outcome.settings.n for outcome in outcomes]
         accuracies, perplexities = [o.accuracy for o in outcomes], [o.perplexity for o in outcomes]
+        accurate, predictive = best_lengths(outcomes)
+        self.extrinsic.title.setText(f"Extrinsic: best at n = {accurate}")
+        self.intrinsic.title.setText(f"Intrinsic: best at n = {predictive}")
         guessing = np.full(len(lengths), current.confusion.sum(axis=1).max() / current.passages)
         self.accuracy.show_series(
             [
-                Series("Accuracy", lengths, accuracies, 2, ringed=int(np.argmax(accuracies))),
+                Series("Accuracy", lengths, accuracies, 2, ringed=lengths.index(accurate)),
                 Series("Guessing", lengths, guessing, None, Shape.LINE, dashed=True),
             ]
         )
-        best = int(np.argmin(perplexities))
+        best = lengths.index(predictive)
         self.perplexity.show_series([Series("Held-out text", lengths, perplexities, 3, ringed=best)])
         for plot in (self.accuracy, self.perplexity):
             plot.show_rule(current.settings.n, movable=True)
@@ -83,19 +84,13 @@ def _paint_cell(matrix: Longs, column: int, painter: QPainter, rect: QRectF, lin
 
 def best_lengths(outcomes: Sequence[Outcome]) -> tuple[int, int]:
     """The n with the highest accuracy, and the n with the lowest perplexity."""
-    return max(outcomes, key=lambda o: o.accuracy).settings.n, min(
-        outcomes, key=lambda o: o.perplexity
-    ).settings.n
+    accurate = max(outcomes, key=lambda outcome: outcome.accuracy)
+    predictive = min(outcomes, key=lambda outcome: outcome.perplexity)
+    return accurate.settings.n, predictive.settings.n
 
 
-def describe_outcomes(outcomes: Sequence[Outcome], current: Outcome) -> str:
-    accurate, predictive = best_lengths(outcomes)
-    best = (
-        f"Accuracy and perplexity are both best at n = {accurate}."
-        if accurate == predictive
-        else f"Accuracy is best at n = {accurate}, and perplexity at n = {predictive}."
-    )
+def describe_outcome(outcome: Outcome) -> str:
     return (
-        f"With {describe_context(current.settings.n)}, {current.correct:,} of {current.passages:,} held-out "
-        f"passages are classified correctly. {best}"
+        f"With {describe_context(outcome.settings.n)}, {outcome.correct:,} of {outcome.passages:,} held-out "
+        "passages go to the right class."
     )

@@ -1,15 +1,19 @@
 """A typed passage: each class's probability, and the class that each token favours."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from explorer.core.arrays import Longs
 from explorer.core.classify import UNDECIDED, Classifier, Verdict, favoured, posteriors
-from explorer.core.display import number, percent, visible
+from explorer.core.display import number, percent, shortened, visible
+from explorer.core.settings import Settings
+from explorer.core.text.text import Text
 from explorer.gui.theme import theme
 from explorer.gui.views.classify.classes import sign
 from explorer.gui.widgets.chips import Chip
@@ -19,6 +23,23 @@ from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, fill
 from explorer.gui.widgets.lines import Box
 from explorer.gui.widgets.table import Column, DataTable, bars, strings
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """A verdict with all that is shown of it. Made on a worker."""
+
+    classifier: Classifier
+    verdict: Verdict
+    occurrences: Longs
+
+    @classmethod
+    def of(
+        cls, classes: Mapping[str, Text], settings: Settings, passage: str, reuse: Classifier | None
+    ) -> "Judgement":
+        classifier = Classifier.train(classes, settings, reuse)
+        verdict = classifier.classify(passage, settings)
+        return cls(classifier, verdict, classifier.occurrences(verdict.scores[0].tokens))
 
 
 class _SignedFlow(TokenFlow):
@@ -40,19 +61,21 @@ class _SignedFlow(TokenFlow):
 class PassagePage(QWidget):
     def __init__(self, passage: QWidget) -> None:
         super().__init__()
+        self._judgement: Judgement | None = None
         self.flow = _SignedFlow("Tokens by the class that they favour", size=19)
         self.table = DataTable("Probability of each class")
-        key = "Each token is marked with the class that predicts it best: the deeper, the further ahead."
+        key = "A token wears the class that predicts it best: the deeper, the further ahead. Click one."
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(12)
         fill(
             layout,
-            (Card("Passage", passage, (self.flow, 1), Label(key, "muted", wrap=True)), 5),
+            (Card("Passage", passage, (self.flow, 1), Label(key, "muted", wrap=True)), 4),
             (Card("Which class wrote it?", (self.table, 1), tools=(export_button(self.table),)), 3),
         )
 
-    def show_verdict(self, classifier: Classifier, verdict: Verdict) -> None:
+    def show_judgement(self, judgement: Judgement) -> None:
+        self._judgement, classifier, verdict = judgement, judgement.classifier, judgement.verdict
         names, score, logs = classifier.names, verdict.scores[0], verdict.by_token
         tokens, favours = score.tokens, favoured(logs)
         lead = np.nan_to_num(posteriors(logs).max(axis=0) * len(names) - 1) / (len(names) - 1)
@@ -74,10 +97,20 @@ class PassagePage(QWidget):
 
         self.flow.favours = favours.tolist()
         self.flow.show_tokens(len(tokens), chip, tip)
-        self._show_classes(names, verdict)
 
-    def _show_classes(self, names: Sequence[str], verdict: Verdict) -> None:
-        shares = verdict.posteriors
+    def show_token(self, at: int) -> None:
+        """The table of classes, with columns for this token if the passage has it."""
+        if not (judgement := self._judgement):
+            return
+        names, verdict, chosen = judgement.classifier.names, judgement.verdict, []
+        shares, present = verdict.posteriors, 0 <= at < self.flow.count
+        self.flow.select(at if present else None)
+        if present:
+            token = visible(shortened(self.flow.chip(at).label, 16))
+            chosen = [
+                Column(f"P({token}) here", 2 ** verdict.by_token[:, at], about="After its context"),
+                Column("Occurs", judgement.occurrences[:, at], about="In the class's text, in any context"),
+            ]
 
         def paint(painter: QPainter, rect: QRectF, row: int) -> None:
             bars(np.nan_to_num(shares), row)(painter, rect, row)
@@ -88,12 +121,14 @@ class PassagePage(QWidget):
                 Column("Class", strings(names), signed.__getitem__),
                 Column("Probability", shares, chance, about="By Bayes' rule, with equal priors"),
                 Column("", shares, paint=paint, stretch=True),
+                *chosen,
                 Column("log₂ P(passage)", verdict.by_token.sum(axis=1)),
                 Column("Perplexity", np.array([score.perplexity for score in verdict.scores])),
             ]
         )
 
     def clear(self) -> None:
+        self._judgement = None
         self.flow.show_tokens(0, lambda _: Chip(""))
         self.table.show_columns([])
 

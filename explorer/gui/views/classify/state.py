@@ -26,6 +26,8 @@ class ClassifyState:
     classes: tuple[Labelled, ...] | None = None
     """None stands for the two prose samples."""
     passage: str = "I didn't like the look of the man, and I have observed that the rooks were of my opinion."
+    token: int = -1
+    """The chosen token of the passage, or -1 for none."""
     length: int = 10
 
     @property

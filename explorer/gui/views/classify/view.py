@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
-from explorer.core.classify import UNDECIDED, Classifier, Exam, Outcome, Verdict
+from explorer.core.classify import UNDECIDED, Classifier, Exam, Outcome
 from explorer.core.display import number, percent
 from explorer.core.settings import Settings, Units
 from explorer.core.smoothing import smoothed
 from explorer.core.text.text import Text
 from explorer.gui.view import View
 from explorer.gui.views.classify.classes import ClassRow
-from explorer.gui.views.classify.exam import ExamPage, best_lengths, describe_outcomes
-from explorer.gui.views.classify.passage import PassagePage, chance, describe_verdict
+from explorer.gui.views.classify.exam import ExamPage, best_lengths, describe_outcome
+from explorer.gui.views.classify.passage import Judgement, PassagePage, chance, describe_verdict
 from explorer.gui.views.classify.state import ClassifyState, Labelled, Section, distinct_names
 from explorer.gui.widgets.controls import Slider, line_edit
 from explorer.gui.widgets.layout import row
@@ -26,7 +25,7 @@ class ClassifyView(View[ClassifyState]):
 
     def build(self) -> None:
         self._facts: dict[str, str] = {}
-        self._fitted: dict[str, tuple[object, Any]] = {}
+        self._classifier: Classifier | None = None
         self.classes = ClassRow(lambda: self.workspace.text)
         self.classes.changed.connect(lambda classes: self.change(classes=classes))
         self.classes.wanted.connect(self._read_class)
@@ -34,6 +33,8 @@ class ClassifyView(View[ClassifyState]):
         length = self.bind(Slider(_LENGTHS), "length", "Tokens in a passage")
         self._length = row("Tokens each", (length, 1))
         self.passage_page = PassagePage(self.passage)
+        self.passage_page.flow.selected.connect(lambda token: self.change(token=token))
+        self.passage.textEdited.connect(lambda: self.change(token=-1))
         self.exam_page = ExamPage(self._length, lambda n: self.workspace.change(n=n))
         self.add(self.classes)
         self.tabs = self.add_tabs(
@@ -54,20 +55,18 @@ class ClassifyView(View[ClassifyState]):
                 "Without smoothing one unseen n-gram rules a class out, so this view uses Kneser-Ney."
             )
         classes = distinct_names(state.labelled)
-        fitted = (state.section, tuple(classes.items()), settings.counting)
-        last = self._fitted.get(state.section, (None, None))
-        reuse = last[1] if last[0] == fitted else None
+        key = (state.section, tuple(classes.items()), settings)
         if state.section == Section.HELD_OUT:
-            work = partial(_examine, classes, settings, state.length, reuse)
-            self.compute(
-                work, partial(self._show_exam, fitted, settings.n), key=(fitted, settings, state.length)
-            )
+            work = partial(_examine, classes, settings, state.length, self._classifier)
+            self.compute(work, partial(self._show_exam, settings.n), key=(key, state.length))
         elif state.passage.strip():
-            judge = partial(_judge, classes, settings, state.passage, reuse)
-            self.compute(judge, partial(self._show_verdict, fitted), key=(fitted, settings, state.passage))
+            judge = partial(Judgement.of, classes, settings, state.passage, self._classifier)
+            if not self.compute(judge, self._show_judgement, key=(key, state.passage)):
+                self.passage_page.show_token(state.token)
         else:
             self.abandon()
             self.passage_page.clear()
+            self._facts = {}
             self.headline.setText("Type a passage to see which class it is most like.")
 
     def restyle(self) -> None:
@@ -82,22 +81,22 @@ class ClassifyView(View[ClassifyState]):
     def _add_class(self, text: Text) -> None:
         self.change(classes=(*self.state.labelled, Labelled(text.name, text)))
 
-    def _show_verdict(self, fitted: object, result: tuple[Classifier, Verdict]) -> None:
-        classifier, verdict = result
-        self._fitted[Section.PASSAGE] = fitted, classifier
-        self.passage_page.show_verdict(classifier, verdict)
+    def _show_judgement(self, judgement: Judgement) -> None:
+        classifier, verdict = judgement.classifier, judgement.verdict
+        self._classifier = classifier
+        self.passage_page.show_judgement(judgement)
+        self.passage_page.show_token(self.state.token)
         self.headline.setText(describe_verdict(classifier.names, verdict))
         self._facts = {
             "winner": "no class" if verdict.winner == UNDECIDED else classifier.names[verdict.winner],
             "posterior": chance(verdict.posteriors.max()),
         }
 
-    def _show_exam(self, fitted: object, n: int, result: tuple[Exam, list[Outcome]]) -> None:
-        exam, outcomes = result
-        self._fitted[Section.HELD_OUT] = fitted, exam
+    def _show_exam(self, n: int, result: tuple[Classifier, list[Outcome]]) -> None:
+        self._classifier, outcomes = result
         current = next(outcome for outcome in outcomes if outcome.settings.n == n)
-        self.exam_page.show_outcomes(exam.classifier.names, outcomes, current)
-        self.headline.setText(describe_outcomes(outcomes, current))
+        self.exam_page.show_outcomes(self._classifier.names, outcomes, current)
+        self.headline.setText(describe_outcome(current))
         accurate, predictive = best_lengths(outcomes)
         self._facts = {
             "accuracy": percent(current.accuracy),
@@ -108,15 +107,8 @@ class ClassifyView(View[ClassifyState]):
         }
 
 
-def _judge(
-    classes: Mapping[str, Text], settings: Settings, passage: str, classifier: Classifier | None
-) -> tuple[Classifier, Verdict]:
-    classifier = classifier or Classifier.train(classes, settings)
-    return classifier, classifier.classify(passage, settings)
-
-
 def _examine(
-    classes: Mapping[str, Text], settings: Settings, length: int, exam: Exam | None
-) -> tuple[Exam, list[Outcome]]:
-    exam = exam or Exam.prepare(classes, settings)
-    return exam, exam.take([settings.but(n=n) for n in sorted({*_SWEPT, settings.n})], length)
+    classes: Mapping[str, Text], settings: Settings, length: int, reuse: Classifier | None
+) -> tuple[Classifier, list[Outcome]]:
+    exam = Exam.prepare(classes, settings, reuse)
+    return exam.classifier, exam.take([settings.but(n=n) for n in sorted({*_SWEPT, settings.n})], length)
