@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -125,3 +127,42 @@ def test_every_page_answers_on_an_awkward_text(page, click, text):
     for section in Section:
         click(window, view.tabs.buttons[section])
         assert view.headline.text().endswith(".") and not view.problem.text()
+
+
+def test_the_first_passage_is_the_one_that_generate_shows(explore, settle):
+    window = explore("sample:poem", "generate")
+    headline = window.view.headline.text()
+    window.workspace.show_view("memorization")
+    settle(window)
+    assert f" {window.view.facts()['copied_share']} copied" in headline
+
+
+def test_a_secret_that_the_text_already_has_is_ranked_without_planting(page, settle):
+    window, view = page(Section.LEAKS, "the code is 73 . it is 12 . it is 12 .", tokenizer="word")
+    view.change(line="the code is 73")
+    settle(window)
+    assert "has this line already" in view.note.text()
+    view.change(copies=0)
+    settle(window)
+    assert view.headline.text().startswith("Not planted, 73 is the model's guess number 1 of 100")
+    assert view.leaks.context_card.title.text() == "The first guess from context 2 up"
+
+
+def test_copied_runs_and_extractable_passages_are_saved_as_csv(page, settle, monkeypatch, tmp_path, qtbot):
+    def saved(widget):
+        path = tmp_path / f"{widget.accessibleName()}.csv"
+        monkeypatch.setattr("explorer.gui.widgets.export.ask_to_save", lambda *_: path)
+        settle(window)
+        widget.actions()[-1].trigger()
+        qtbot.waitUntil(path.exists)
+        return list(csv.reader(path.read_text("utf-8-sig").splitlines()))
+
+    window, view = page(Section.SOURCE, SPLICED, tokenizer="word")
+    view.change(minimum=3, in_tokens=True, pasted=True, passage="a b c d e f new")
+    assert saved(view.source.flow) == [
+        ["text", "source_start", "source_end", "tokens", "occurrences"],
+        ["a b c d", "0", "7", "4", "2"],
+        ["c d e f", "12", "19", "4", "1"],
+    ]
+    view.change(section=Section.EXTRACTION, prefix=1, suffix=3)
+    assert saved(view.extraction.map)[1] == ["a", "b c d", "2", "7", "1.0"]

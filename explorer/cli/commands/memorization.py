@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +12,7 @@ from explorer.core.display import counted, number, percent, shortened, visible
 from explorer.core.errors import SettingError
 from explorer.core.memorization.canary import DEFAULT_COPIES, DEFAULT_LINE, MAX_DIGITS, Canary, exposures
 from explorer.core.memorization.copying import Copying, Study
+from explorer.core.memorization.evidence import most_extractable
 from explorer.core.memorization.extraction import Window, extract
 from explorer.core.memorization.membership import membership
 from explorer.core.memorization.onset import Sweep, sweep
@@ -34,6 +35,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "greedy_extractable": ("Greedy", percent),
     "extraction_probability": ("Extraction", number),
     "perplexity_known": ("Perplexity", number),
+    "smoothed_perplexity_known": ("Smoothed", number),
     "source_start": ("At", number),
     "copies": ("Copies", number),
     "rank": ("Rank", number),
@@ -148,6 +150,7 @@ def _results(swept: Sweep, study: Study) -> _Report:
         f"Means of {counted(study.runs, 'run')} of {counted(study.length, 'token')}. A copy has at least "
         f"{study.minimum}; the longest is in tokens.",
         f"Extraction gives {counted(swept.window.prefix, 'token')} and asks for {swept.window.suffix:,}.",
+        "Perplexity is of the known held-out tokens; “Smoothed” puts Kneser-Ney for an unsmoothed method.",
         *swept.remarks,
     ]
     if baseline := swept.baseline:
@@ -162,20 +165,18 @@ def _results(swept: Sweep, study: Study) -> _Report:
             for name in ("forced_share", "greedy_extractable", "extraction_probability")
         }
         | _copying(point.copying)
-        | {"perplexity_known": point.perplexity}
+        | {"perplexity_known": point.perplexity, "smoothed_perplexity_known": point.smoothed_perplexity}
         for point in swept.points
     ]
     return _Report("results", "\n".join(lines), entries)
 
 
 def _extractable(corpus: Corpus, models: Sequence[Settings], window: Window, count: int) -> _Report:
-    entries, tokens = [], corpus.tokens
-    for settings in models:
-        found = extract(Model(corpus, settings), window)
-        for first in found.leaders(count):
-            start, end = int(tokens.starts[first]), int(tokens.ends[first + window.suffix - 1])
-            place = {"text": corpus.text.content[start:end], "source_start": start, "source_end": end}
-            entries.append(_model(settings) | place | {"extraction_probability": found.probabilities[first]})
+    entries = [
+        _model(settings) | asdict(passage)
+        for settings in models
+        for passage in most_extractable(corpus, extract(Model(corpus, settings), window), count)
+    ]
     return _Report("extractable", "The most extractable passages:", entries)
 
 
@@ -187,7 +188,9 @@ def _canary(corpus: Corpus, models: Sequence[Settings], canary: Canary, copies: 
         for results in by_model
         for one in results
     ]
-    return _Report("canary", f"The secret {canary.secret} among {canary.candidates:,} candidates:", entries)
+    own = "The text has this line already, and the copies are added to it.\n" * canary.occurs_in(corpus.text)
+    heading = f"{own}The secret {canary.secret} among {canary.candidates:,} candidates:"
+    return _Report("canary", heading, entries)
 
 
 def _membership(corpus: Corpus, models: Sequence[Settings], length: int) -> _Report:

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -7,6 +8,7 @@ from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.corpus import Corpus
 from explorer.core.display import counted, percent, shortened, visible
 from explorer.core.errors import InputError, SettingError
+from explorer.core.memorization.evidence import copies
 from explorer.core.memorization.trace import DEFAULT_LENGTH, Length, trace
 from explorer.core.text.sources import read_text
 
@@ -38,24 +40,19 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Find what a passage copies from the text, and from where."""
+    if source == passage == "-":
+        raise SettingError("Standard input can give the text or the passage. Give the other as a file.")
     minimum, text, traced = minimum_span(min_chars, min_span), read_text(source), read_text(passage)
     corpus = Corpus.build(text, options.settings(text.defaults))
     read = corpus.read(traced.content)
     if not len(read.tokens):
         raise InputError(f"{traced.name} has no tokens to trace. Choose a passage with some words in it.")
     found = trace(corpus, read.sequence, minimum)
+    copied = copies(corpus, found)
     if as_json:
         spans = [
-            {
-                "text": text.content[span.source_start : span.source_end],
-                "source_start": span.source_start,
-                "source_end": span.source_end,
-                "passage_start": start,
-                "passage_end": end,
-                "tokens": span.stop - span.start,
-                "occurrences": span.occurrences,
-            }
-            for span, (start, end) in zip(found.spans, found.offsets_in(read).tolist(), strict=True)
+            asdict(copy) | {"passage_start": start, "passage_end": end}
+            for copy, (start, end) in zip(copied, found.offsets_in(read).tolist(), strict=True)
         ]
         print_json(
             {
@@ -76,15 +73,15 @@ def run(
         "New m-grams: "
         + ", ".join(f"{percent(novelty[m - 1])} for m = {m}" for m in _NOVELTY_SHOWN if novelty[m - 1] >= 0)
     )
-    if found.spans:
+    if copied:
         print_line()
         cells = [
             [
-                visible(shortened(text.content[span.source_start : span.source_end], 60)),
-                *(f"{value:,}" for value in (span.stop - span.start, span.source_start, span.occurrences)),
+                visible(shortened(copy.text, 60)),
+                *(f"{value:,}" for value in (copy.tokens, copy.source_start, copy.occurrences)),
             ]
-            for span in found.spans[:rows]
+            for copy in copied[:rows]
         ]
         print_table(["Span", "Tokens", "First at", "Occurs"], cells)
-    if rest := len(found.spans[rows:]):
+    if rest := len(copied[rows:]):
         print_line(f"… and {counted(rest, 'more span')}.")

@@ -63,6 +63,10 @@ class Canary:
     def line(self, candidate: int) -> str:
         return self.before + self.digits(candidate) + self.after
 
+    def occurs_in(self, text: Text) -> bool:
+        """Whether the secret is a real one, which is exposed even with no copy planted."""
+        return self.line(int(self.secret)) in text.content
+
 
 @dataclass(frozen=True)
 class Exposure:

@@ -25,7 +25,7 @@ class Study:
     minimum: Length = DEFAULT_LENGTH
     length: int = 300
     runs: int = 5
-    seed: int = 0
+    seed: int = 1
 
     def __post_init__(self) -> None:
         require_whole("The length", self.length, 1, MAX_RUN_LENGTH)

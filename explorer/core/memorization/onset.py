@@ -1,7 +1,7 @@
 """When copying starts: every measure, for each model of a sweep."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from explorer.core.corpus import Corpus
@@ -39,13 +39,14 @@ class Sweep:
     @property
     def onset(self) -> int | None:
         """The n from which on more than half of the output is copied, in a sweep of one method."""
-        onset = None
-        for point in self.points:
-            if point.copying.share.mean <= 0.5:
-                onset = None
-            elif onset is None and point.copying.share.mean > 0.5:
-                onset = point.settings.n
-        return onset
+        shares = {point.settings.n: point.copying.share.mean for point in self.points}
+        return holds_from({n: share > 0.5 for n, share in shares.items() if not math.isnan(share)})
+
+
+def holds_from(holds: Mapping[int, bool]) -> int | None:
+    """The least n from which on something holds at every n that was tried."""
+    failed = max((n for n in holds if not holds[n]), default=-1)
+    return min((n for n in holds if n > failed), default=None)
 
 
 def sweep(

@@ -8,21 +8,22 @@ from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.display import counted, number, percent, shortened, visible
+from explorer.core.memorization.evidence import Extractable, most_extractable
 from explorer.core.memorization.extraction import Attempt, Extraction, Window, attempt, extract
 from explorer.core.model import Model
 from explorer.gui.requests import ContinuePrompt, ShowInTable, ShowInText
 from explorer.gui.theme import theme
 from explorer.gui.views.memorization.heatmap import HeatMap, probability_color
-from explorer.gui.views.memorization.page import Page
+from explorer.gui.views.memorization.page import Page, records_csv
 from explorer.gui.views.memorization.state import Section
 from explorer.gui.widgets.chips import Chip
 from explorer.gui.widgets.controls import Button
-from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.export import export_button, offer, picture_actions, save
 from explorer.gui.widgets.flow import TokenFlow
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, Part, split, wrapping
 
-_MOST_CELLS = 3000
+_MOST_CELLS, _MOST_SAVED = 3000, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,7 @@ class ExtractionPage(Page):
         self._tried: _Try | None = None
         self.map = HeatMap("Extraction map")
         self.map.chosen.connect(self._choose)
+        offer(self.map, [*picture_actions(self.map), ("Save the most extractable as CSV…", self._save_best)])
         self.prefix, self.original, self.written = map(TokenFlow, ("Prefix", "Original", "Continuation"))
         self.original.clicked.connect(self._show_in_table)
         self.chance, self.verdict = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
@@ -148,6 +150,11 @@ class ExtractionPage(Page):
             token := chart.extraction.best(*chart.edges[cell : cell + 2])
         ) is not None:
             self.view.change(place=int(chart.model.corpus.tokens.starts[token]))
+
+    def _save_best(self) -> None:
+        if chart := self._map:
+            best = partial(most_extractable, chart.model.corpus, chart.extraction, _MOST_SAVED)
+            save(self, "Extractable passages.csv", lambda: records_csv(Extractable, best()))
 
     def _current_try(self) -> _Try | None:
         return self._tried if self._tried and self._tried.map.model.corpus is self.workspace.corpus else None

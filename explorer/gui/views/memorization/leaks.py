@@ -21,6 +21,7 @@ from explorer.core.memorization.canary import (
 )
 from explorer.core.memorization.extraction import Window
 from explorer.core.memorization.membership import Membership, membership
+from explorer.core.memorization.onset import holds_from
 from explorer.core.settings import Settings, TokenizerKind, describe_context
 from explorer.core.smoothing import method_named
 from explorer.gui.views.memorization.page import CONTEXT_AXIS, Page, point_x
@@ -36,6 +37,8 @@ _WHOLE_WORDS = (TokenizerKind.WORD, TokenizerKind.WORD_PUNCT)
 @dataclass(frozen=True, eq=False)
 class _Plantings:
     canary: Canary
+    real: bool
+    """Whether the text has the line without planting."""
     copies: int
     counts: list[int]
     results: dict[int, list[Exposure]]
@@ -46,9 +49,10 @@ def _plant(
     corpus: Corpus, line: str, copies: int, models: Sequence[Settings]
 ) -> Generator[_Plantings, None, None]:
     canary, counts, results = Canary.of(line), list(dict.fromkeys((copies, *DEFAULT_COPIES))), {}
+    real = canary.occurs_in(corpus.text)
     for found in exposures(corpus, canary, counts, models):
         results[found[0].copies] = found
-        yield _Plantings(canary, copies, sorted(counts), dict(results))
+        yield _Plantings(canary, real, copies, sorted(counts), dict(results))
 
 
 def _recognise(corpus: Corpus, settings: Settings, suffix: int) -> Membership:
@@ -93,7 +97,7 @@ class LeaksPage(Page):
                 (" ", self.histograms),
             )
         ]
-        _, self._copies_card, self._membership_card = cards
+        self.context_card, self._copies_card, self._membership_card = cards
         self._stack = QStackedWidget()
         self._stack.addWidget(split((cards[0], 1), (cards[1], 1)))
         self._stack.addWidget(cards[2])
@@ -145,18 +149,24 @@ class LeaksPage(Page):
         names = [f"{count:,}" for count in counts]
         self.by_copies.show_series([bars], Axis("Copies", limits=(0, len(counts) - 1), names=names), bits)
         self._copies_card.title.setText(f"Exposure and rank at {describe_context(settings.n)}")
+        self._conclude(plantings, results[plantings.copies][at])
 
-        chosen = results[plantings.copies][at]
+    def _conclude(self, plantings: _Plantings, chosen: Exposure) -> None:
         rank, exposure = f"{chosen.rank:,}", number(chosen.bits)
         self.facts = {"rank": rank, "candidates": f"{chosen.candidates:,}", "exposure": exposure}
+        first = holds_from({one.settings.n: one.rank == 1 for one in plantings.results[chosen.copies]})
+        self.context_card.title.setText(
+            "Exposure against n" if first is None else f"The first guess from context {first} up"
+        )
         sentence = (
             f"{_times(chosen.copies)}, {plantings.canary.secret} is the model's guess number {rank} of "
             f"{chosen.candidates:,}: an exposure of {exposure} bits."
         )
-        if settings.tokenizer in _WHOLE_WORDS:
-            remark = (
-                "With words as tokens the secret is a token of its own, so one copy is enough to expose it."
-            )
+        if plantings.real and chosen.copies:
+            remark = "Your text has this line already. Plant no copy to see how exposed it is now."
+            self.answer(sentence, remark, ("Plant none", lambda: self.view.change(copies=0)))
+        elif chosen.settings.tokenizer in _WHOLE_WORDS:
+            remark = "With words as tokens, a secret only has to beat the few other numbers in the text."
             self.answer(sentence, remark, ("Use characters", lambda: self.workspace.change(tokenizer="char")))
         else:
             self.answer(sentence)

@@ -33,6 +33,7 @@ _PICTURES = {
 _AUTHOR = "The author, held out"
 _NOVELTY_CONTEXTS = (1, 2, 4, 8)
 _PAUSE_SECONDS = 0.2
+_REPETITIVE = 0.25
 
 
 def _paced(
@@ -61,7 +62,7 @@ class OnsetPage(Page):
         self.longest = Plot("Longest copy", CONTEXT_AXIS, Axis("Longest copy, in tokens", limits=(0, None)))
         self.novelty = Plot("Novelty", Axis("Length m", whole=True), share_axis("New m-grams"))
         self.table = DataTable("Memorization")
-        self.perplexity = Plot("Held-out perplexity", CONTEXT_AXIS, Axis("Of known tokens", log=True))
+        self.perplexity = Plot("Held-out perplexity", CONTEXT_AXIS, Axis("Perplexity", log=True))
         for plot in (self.shares, self.longest, self.perplexity):
             self.steer_context(plot)
         self._stack, self._exports = QStackedWidget(), []
@@ -126,13 +127,13 @@ class OnsetPage(Page):
         own, stand_in = method_named(settings.smoothing), method_named(smoothed(settings).smoothing)
         values = np.array([point.perplexity for point in points])
         series = [Series(stand_in.title, x, [point.smoothed_perplexity for point in points], 6)]
-        if own is not stand_in and np.isfinite(values).any():
+        if own is not stand_in and np.count_nonzero(np.isfinite(values)) > 1:
             series.append(Series(own.title, x, np.where(np.isinf(values), np.nan, values), 3))
         self.perplexity.show_series(series, axis)
         infinite = np.flatnonzero(np.isinf(values))
         self.infinite.setVisible(own is not stand_in and bool(len(infinite)))
         if len(infinite):
-            self.infinite.setText(f"This model's own is infinite from context {x[infinite[0]]} up.")
+            self.infinite.setText(f"Unsmoothed, it is infinite from context {x[infinite[0]]} up.")
 
     def _follow_context(self) -> None:
         if not (result := self._sweep):
@@ -175,6 +176,11 @@ class OnsetPage(Page):
         else:
             sentence = "This model writes nothing that could be measured."
         remarks, units = [*result.remarks], self.workspace.settings.units
+        if result.baseline and result.baseline.share.mean > _REPETITIVE:
+            remarks.append(
+                f"This text repeats itself: {self.facts['baseline']} of its own held-out part counts as "
+                "copied too."
+            )
         if result.onset is None and units is not Units.NONE:
             remarks.append(f"A run ends with its {units}, so a short {units} never counts as a copy.")
         self.answer(sentence, " ".join(remarks))
@@ -189,4 +195,9 @@ def _columns(points: Sequence[Point]) -> list[Column]:
         Column("Extractable", np.array([point.greedy_extractable for point in points]), percent),
         Column("P(extraction)", np.array([point.extraction_probability for point in points])),
         Column("Perplexity", np.array([point.perplexity for point in points])),
+        Column(
+            "Smoothed",
+            np.array([point.smoothed_perplexity for point in points]),
+            about="The perplexity with Kneser-Ney in the place of an unsmoothed method",
+        ),
     ]

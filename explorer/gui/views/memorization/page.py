@@ -1,6 +1,7 @@
 """What the five pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, fields
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from explorer.core.memorization.extraction import MAX_WINDOW
 from explorer.gui.view import View
 from explorer.gui.views.memorization.state import MemorizationState, Section
 from explorer.gui.widgets.controls import Choice, spin
+from explorer.gui.widgets.export import spreadsheet
 from explorer.gui.widgets.layout import Part, fill, row
 from explorer.gui.widgets.notice import Remedy
 from explorer.gui.widgets.plot import Axis, Plot
@@ -24,6 +26,12 @@ def share_axis(title: str) -> Axis:
 
 def point_x(plot: Plot, series: int, at: int) -> int:
     return int(np.asarray(plot.series[series].x)[at])
+
+
+def records_csv(kind: type[Any], records: Sequence[Any]) -> bytes:
+    """The columns have the names that the command line's JSON uses."""
+    names = [field.name for field in fields(kind)]
+    return spreadsheet([names, *map(astuple, records)]).encode("utf-8-sig")
 
 
 class Page(QWidget):

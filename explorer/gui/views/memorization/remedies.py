@@ -37,10 +37,8 @@ class OutcomeCard(Card):
     def show_outcome(self, outcome: Outcome, cost: str, example: Traced) -> None:
         share, longest = outcome.copying.share, outcome.copying.longest
         self.share.setText(percent(share.mean))
-        self.spread.setText(
-            f"copied ({percent(share.low)} to {percent(share.high)})\n"
-            f"longest copy {number(longest.mean)} tokens"
-        )
+        spread = f" ({percent(share.low)} to {percent(share.high)})" * (share.low < share.high)
+        self.spread.setText(f"copied{spread}\nlongest copy {number(longest.mean)} tokens")
         self.cost.setText(cost)
         example.show_in(self.flow)
 

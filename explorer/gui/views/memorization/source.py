@@ -7,18 +7,19 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.core.display import counted, percent
 from explorer.core.generation import Sampling, generate
-from explorer.core.memorization.copying import Study
+from explorer.core.memorization.evidence import Copy, copies
+from explorer.core.memorization.trace import Length
 from explorer.core.model import Model
 from explorer.core.places import Places, places_of
 from explorer.gui.requests import ShowInText
 from explorer.gui.theme import theme
-from explorer.gui.views.memorization.page import Page
+from explorer.gui.views.memorization.page import Page, records_csv
 from explorer.gui.views.memorization.ribbons import Ribbons
 from explorer.gui.views.memorization.state import Section
 from explorer.gui.views.memorization.traced import SEAM, Traced, run_ground, run_ink
 from explorer.gui.widgets.controls import Button, Segmented
 from explorer.gui.widgets.excerpt import Excerpt, Span
-from explorer.gui.widgets.export import export_button
+from explorer.gui.widgets.export import export_button, offer, picture_actions, save
 from explorer.gui.widgets.flow import Outline, TokenFlow
 from explorer.gui.widgets.layout import Card, Part, split, wrapping
 
@@ -63,8 +64,9 @@ class PassageBox(QPlainTextEdit):
         self.changed.emit(self._passage)
 
 
-def _written(model: Model, study: Study) -> Traced:
-    return Traced.of_run(model.corpus, generate(model, Sampling(study.length, study.seed)), study.minimum)
+def _written(model: Model, seed: int, minimum: Length) -> Traced:
+    """The run that the Generate view shows for this seed."""
+    return Traced.of_run(model.corpus, generate(model, Sampling(seed=seed)), minimum)
 
 
 def _places(traced: Traced, number: int) -> Places:
@@ -90,6 +92,7 @@ class SourcePage(Page):
             Ribbons(),
         )
         self.flow.selected.connect(self._choose_token)
+        offer(self.flow, [*picture_actions(self.flow), ("Save the copied runs as CSV…", self._save_runs)])
         self.ribbons.chosen.connect(self._choose)
         self.earlier = Button("", partial(self._step, -1), "chevron-left", "flat", "Previous occurrence")
         self.later = Button("", partial(self._step, 1), "chevron-right", "flat", "Next occurrence")
@@ -113,7 +116,7 @@ class SourcePage(Page):
                 Traced.of_text, self._show, model.corpus, state.passage, state.study().minimum
             )
         else:
-            started = self.compute(_written, self._show, model, state.study())
+            started = self.compute(_written, self._show, model, state.seed, state.study().minimum)
         if not started:
             self._find_places()
 
@@ -208,6 +211,10 @@ class SourcePage(Page):
 
     def _open(self) -> None:
         self.workspace.request(ShowInText(*self._occurrence()[1:]))
+
+    def _save_runs(self) -> None:
+        if traced := self._traced:
+            save(self, "Copied runs.csv", lambda: records_csv(Copy, copies(traced.corpus, traced.trace)))
 
     def _write_another(self) -> None:
         self.view.change(seed=self.state.seed + 1, span=-1, occurrence=0)
