@@ -12,6 +12,8 @@ from explorer.core.errors import SettingError
 from explorer.core.limits import MAX_N
 from explorer.core.settings import Settings, require_whole
 from explorer.core.smoothing import METHODS, method_named
+from explorer.core.text.sources import read_text, reread
+from explorer.core.text.text import Reading, Text
 
 Command = Callable[..., None]
 
@@ -45,7 +47,11 @@ def _switch(name: str, about: str) -> Any:
 _DEFAULT = Settings()
 _METHOD_NAMES = ", ".join(METHODS)
 
-TOKENIZING = {
+_READING = {
+    "keep_licence": _option(bool, "--keep-licence", "Keep Project Gutenberg's header and licence."),
+    "join_lines": _option(bool, "--join-lines", "Join lines that were wrapped to fit a page."),
+}
+TOKENIZING = _READING | {
     "tokenizer": _option(str, "--tokenizer", "char, word, word-punct (default), bpe or bpe-words.", "NAME"),
     "pretrained": _option(str, "--pretrained", "A tokenizer.json, or a Hugging Face model name.", "SOURCE"),
     "min_frequency": _option(
@@ -88,8 +94,14 @@ class Options:
 
     given: dict[str, Any]
 
+    def read(self, source: str) -> Text:
+        text = read_text(source)
+        choices = {name: value for name, value in self.given.items() if name in _READING}
+        return reread(text, Reading(**choices)) if choices else text
+
     def settings(self, defaults: Settings) -> Settings:
-        changes = {name: value for name, value in self.given.items() if name not in ("lengths", "methods")}
+        others = ("lengths", "methods", *_READING)
+        changes = {name: value for name, value in self.given.items() if name not in others}
         if "lambdas" in changes:
             changes["lambdas"] = numbers(changes["lambdas"], "--lambdas")
         settings = defaults.but(**changes)

@@ -28,3 +28,17 @@ def test_an_unseen_context_names_its_longest_seen_part(command):
 def test_score_prints_the_product_and_points_at_a_zero(command):
     assert "2/3 × 3/4 × 1/3 × 1/3 = 1/18" in command("score", "sample:sam", "--sentence", "I am Sam").out
     assert "[I like] never occurs" in command("score", "sample:sam", "--sentence", "I like Sam").out
+
+
+def test_a_book_is_read_with_the_choices_that_the_window_offers(command, tmp_path):
+    book = tmp_path / "book.txt"
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK TIDES ***"
+    body = "the moon pulls at the sea and the\nsea follows it along"
+    book.write_text(f"Header\n{mark.format('START')}\n{body}\n{mark.format('END')}\nLicence")
+
+    def after(context, *options):
+        rows = command("table", book, "--context", context, "--json", *options).json["rows"]
+        return [row["token"] for row in rows if row["count"]]
+
+    assert (after("and the"), after("and the", "--join-lines")) == (["\n"], ["sea"])
+    assert (after("START OF"), after("START OF", "--keep-licence")) == ([], ["THE"])

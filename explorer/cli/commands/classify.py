@@ -9,7 +9,6 @@ from explorer.core.display import number
 from explorer.core.errors import SettingError
 from explorer.core.settings import Settings
 from explorer.core.text.samples import PROSE
-from explorer.core.text.sources import read_text
 
 
 @with_options(MODEL)
@@ -26,7 +25,7 @@ def run(
 ) -> None:
     """Say which of several texts a passage is most like."""
     sources = _sources(classes) if classes else {name: f"sample:{name}" for name in PROSE}
-    texts = {name: read_text(source) for name, source in sources.items()}
+    texts = {name: options.read(source) for name, source in sources.items()}
     defaults = {text.defaults for text in texts.values()}
     shared = defaults.pop() if len(defaults) == 1 else Settings()
     settings = options.settings(shared.but(smoothing="kneser-ney"))

@@ -11,7 +11,6 @@ from explorer.core.errors import SettingError
 from explorer.core.model import Model
 from explorer.core.smoothing import smoothed
 from explorer.core.storage.arpa import save_arpa
-from explorer.core.text.sources import read_text
 from explorer.core.tokenize.export import save_tokenizer_json
 
 
@@ -32,7 +31,7 @@ def run(
         raise SettingError("Say what to write: --arpa FILE, --tokenizer-json FILE, or both.")
     if len({path.resolve() for path in (Path(source), *targets)}) <= len(targets):
         raise SettingError("One file would overwrite the text or the other file. Give each its own name.")
-    text = read_text(source)
+    text = options.read(source)
     model = Model.train(text, options.settings(smoothed(text.defaults)))
     # From here on Ctrl+C must unwind, so that a half-written draft is removed.
     signal.signal(signal.SIGINT, signal.default_int_handler)

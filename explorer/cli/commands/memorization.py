@@ -19,7 +19,6 @@ from explorer.core.memorization.onset import Sweep, sweep
 from explorer.core.memorization.remedies import compare_remedies
 from explorer.core.model import Model
 from explorer.core.settings import Settings, gram_name
-from explorer.core.text.sources import read_text
 
 _STUDY = Study()
 _AVERAGE = "By default, as many as average 40 characters."
@@ -100,7 +99,7 @@ def run(
     secret, counts = None if canary is None else Canary.of(canary), numbers(copies, "--copies")
     if not all(count.is_integer() for count in counts):
         raise SettingError(f"--copies takes whole numbers, as in 0,1,4, not “{copies}”.")
-    text = read_text(source)
+    text = options.read(source)
     models = options.sweep(text.defaults, ["mle"])
     corpus = Corpus.build(text, models[0])
     window = Window.of(corpus, prefix, suffix)

@@ -2,7 +2,6 @@ from explorer.cli.options import TOKENIZING, JsonFlag, Options, TextArgument, wi
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import counted, shortened, visible
 from explorer.core.errors import SettingError
-from explorer.core.text.sources import read_text
 from explorer.core.tokenize.bpe import SPLITTERS, as_bpe
 from explorer.core.tokenize.history import Stop, record_history
 from explorer.core.vocabulary import escaped
@@ -11,7 +10,7 @@ from explorer.core.vocabulary import escaped
 @with_options({name: option for name, option in TOKENIZING.items() if name != "pretrained"})
 def run(source: TextArgument, options: Options, as_json: JsonFlag = False) -> None:
     """List the merges of bpe (the default here) or bpe-words in order, and say why they stop."""
-    text = read_text(source)
+    text = options.read(source)
     settings = options.settings(as_bpe(text.defaults))
     if settings.tokenizer not in SPLITTERS:
         raise SettingError(f"The tokenizer {settings.tokenizer} makes no merges. Choose bpe or bpe-words.")

@@ -10,7 +10,6 @@ import typer
 from explorer.cli.options import MODEL, Options, with_options
 from explorer.core.errors import SettingError
 from explorer.core.text.samples import DEFAULT
-from explorer.core.text.sources import read_text
 from explorer.core.text.text import Text
 from explorer.gui.display import require_display
 from explorer.gui.views import VIEWS
@@ -37,7 +36,7 @@ def run(
     from explorer.gui.classroom.lectern import SUFFIXES
 
     def read() -> Text:
-        text = read_text(source or DEFAULT)
+        text = options.read(source or DEFAULT)
         return replace(text, defaults=options.settings(text.defaults))
 
     start: app.Start = read if source or options.given else None

@@ -11,7 +11,6 @@ from explorer.core.evaluation.parameters import describe_parameters, parameters_
 from explorer.core.evaluation.sweep import DEFAULT_METHODS, Evaluation, evaluate
 from explorer.core.evaluation.tuning import Tuner, tunable
 from explorer.core.settings import gram_name
-from explorer.core.text.sources import read_text
 
 _MEASURES = ("perplexity", "perplexity_known", "bits_per_character", "tokens", "unknown", "zeros")
 
@@ -35,10 +34,10 @@ def run(
     shares = numbers(split, "--split")
     if len(shares) != 3:
         raise SettingError(f"--split takes three shares, as in 80,10,10, not “{split}”.")
-    text = read_text(source)
+    text = options.read(source)
     models = options.sweep(text.defaults, DEFAULT_METHODS)
     tuning = tune and any(tunable(settings.smoothing) for settings in models)
-    test_text, development = (None if path is None else read_text(path) for path in (test, dev))
+    test_text, development = (None if path is None else options.read(path) for path in (test, dev))
     held_out = HeldOut.build(text, models[0], shares, test_text, development, tuning)
     corpus = held_out.corpus
     if tuning:

@@ -5,7 +5,6 @@ from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import number, visible
 from explorer.core.model import Model
 from explorer.core.table.chain import chain_rule
-from explorer.core.text.sources import read_text
 
 
 @with_options(MODEL)
@@ -16,7 +15,7 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a sentence by the chain rule, token by token."""
-    text = read_text(source)
+    text = options.read(source)
     chain = chain_rule(Model.train(text, options.settings(text.defaults)), sentence)
     score = chain.score
     labels = map(chain.model.corpus.vocabulary.label, score.tokens)

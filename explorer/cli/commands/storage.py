@@ -10,7 +10,6 @@ from explorer.core.evaluation.heldout import HeldOut
 from explorer.core.settings import describe_context
 from explorer.core.smoothing import method_named, smoothed
 from explorer.core.storage.comparison import DIALS, Comparison, Format, Measurement, recipes
-from explorer.core.text.sources import read_text
 
 
 @with_options(MODEL)
@@ -30,9 +29,9 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Store the model in six forms, and measure their size, perplexity and speed."""
-    wanted, text = recipes(bits, prune, filter_bits), read_text(source)
+    wanted, text = recipes(bits, prune, filter_bits), options.read(source)
     settings = options.settings(smoothed(text.defaults))
-    held_out = HeldOut.build(text, settings, test=None if test is None else read_text(test))
+    held_out = HeldOut.build(text, settings, test=None if test is None else options.read(test))
     comparison = Comparison.prepare(held_out, settings)
     results = [comparison.measure(recipe, comparison.build(recipe)) for recipe in wanted]
     exact = comparison.exact

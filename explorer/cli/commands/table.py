@@ -12,7 +12,6 @@ from explorer.core.smoothing.rule import Descent
 from explorer.core.table.phrases import Phrase
 from explorer.core.table.rows import next_tokens
 from explorer.core.text.cleaning import clean_typed
-from explorer.core.text.sources import read_text
 
 
 @with_options(MODEL)
@@ -30,7 +29,7 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what may follow a context, with counts and probabilities."""
-    text = read_text(source)
+    text = options.read(source)
     model = Model.train(text, options.settings(text.defaults))
     listed, vocabulary = (
         next_tokens(model, Phrase.of(model.corpus, model.corpus.read_context(context))),

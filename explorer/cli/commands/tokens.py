@@ -6,7 +6,6 @@ import typer
 from explorer.cli.options import COUNTING, TOKENIZING, JsonFlag, Options, TextArgument, with_options
 from explorer.cli.output import print_json, print_line, print_table
 from explorer.core.display import counted, shortened, visible
-from explorer.core.text.sources import read_text
 from explorer.core.tokenize.training import train_tokenizer
 from explorer.core.vocabulary import Vocabulary
 
@@ -19,7 +18,7 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Cut a text into tokens, without markers."""
-    text = read_text(source)
+    text = options.read(source)
     settings = options.settings(text.defaults)
     tokenizer, tokens = train_tokenizer(text.content, settings)
     vocabulary = Vocabulary.build(tokenizer.labels, tokens.ids, settings)

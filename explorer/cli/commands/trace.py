@@ -10,7 +10,6 @@ from explorer.core.display import counted, percent, shortened, visible
 from explorer.core.errors import InputError, SettingError
 from explorer.core.memorization.evidence import copies
 from explorer.core.memorization.trace import DEFAULT_LENGTH, Length, trace
-from explorer.core.text.sources import read_text
 
 _NOVELTY_SHOWN = (1, 2, 3, 4, 6, 8, 12, 20)
 
@@ -42,7 +41,7 @@ def run(
     """Find what a passage copies from the text, and from where."""
     if source == passage == "-":
         raise SettingError("Standard input can give the text or the passage. Give the other as a file.")
-    minimum, text, traced = minimum_span(min_chars, min_span), read_text(source), read_text(passage)
+    minimum, text, traced = minimum_span(min_chars, min_span), options.read(source), options.read(passage)
     corpus = Corpus.build(text, options.settings(text.defaults))
     read = corpus.read(traced.content)
     if not len(read.tokens):
