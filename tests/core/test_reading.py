@@ -258,3 +258,18 @@ def test_every_sample_opens_with_its_settings_and_credit():
         assert sample.credit in text.notes[0]
     assert all(len(read_text(f"sample:{name}").content.split()) > 1800 for name in PROSE)
     assert len(read_text("sample:python").content) > 300_000
+
+
+def test_the_paragraphs_of_prose_in_word_stay_paragraphs(read):
+    document, file, long = docx.Document(), io.BytesIO(), "The sea follows the moon. " * 5 + "So."
+    for paragraph in ("Tides", long, "", long):
+        document.add_paragraph(paragraph)
+    document.save(file)
+    assert read("a.docx", file.getvalue()).content == f"Tides\n\n{long}\n\n{long}"
+
+
+def test_what_no_reader_sees_is_left_out_of_markdown_and_formulas(read):
+    assert read("a.qmd", "---\ntitle: Tides\nformat: html\n---\n\nThe sea").content == "The sea"
+    assert read("a.md", "---\nThe sea\n\n---\nrises").content == "The sea\n\nrises"
+    formula = "<math><semantics><mi>x</mi><annotation>x</annotation></semantics></math>"
+    assert read("a.html", f"<p>Let {formula} be</p>").content == "Let x be"

@@ -16,6 +16,8 @@ from explorer.core.text.decoding import decode
 # Word stores a text box twice, and keeps moved text at its old place while changes are tracked.
 _PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
 _RUNS = "(./w:r | ./*/w:r | ./*/*/w:r)[not(ancestor::w:moveFrom or ancestor::w:del)]"
+# A paragraph of more characters than this is no line of verse or of a list.
+_LINE = 100
 # PDFium crashes if two callers use it at once.
 _PDFIUM = Lock()
 
@@ -46,14 +48,21 @@ def pdf_text(name: str, data: bytes) -> str:
 
 
 def word_text(data: bytes) -> str:
-    """One line for each paragraph of the body, tables included, with tracked changes accepted."""
+    """The paragraphs of the body, tables included, with tracked changes accepted.
+
+    In prose, blank lines set them apart, so that they can be units. Otherwise each is a line.
+    """
     import docx
 
-    paragraphs = docx.Document(BytesIO(data)).element.body.xpath(_PARAGRAPHS)
-    return clean_chunks(
-        "".join(run.text for run in paragraphs[number].xpath(_RUNS)) + "\n"
-        for number, _ in progress.slices("Reading paragraphs", len(paragraphs), 1)
-    )
+    found = docx.Document(BytesIO(data)).element.body.xpath(_PARAGRAPHS)
+    paragraphs = [
+        "".join(run.text for run in found[number].xpath(_RUNS))
+        for number, _ in progress.slices("Reading paragraphs", len(found), 1)
+    ]
+    lengths = list(map(len, paragraphs))
+    if 2 * sum(length for length in lengths if length > _LINE) > sum(lengths):
+        return clean_chunks(f"{paragraph}\n\n" for paragraph in paragraphs if paragraph.strip())
+    return clean_chunks(f"{paragraph}\n" for paragraph in paragraphs)
 
 
 def epub_text(name: str, archive: ZipFile) -> str:

@@ -9,13 +9,14 @@ from lxml import etree
 from explorer.core import progress
 from explorer.core.text.cleaning import clean_chunks
 
-_UNREAD = "head script style noscript template svg nav button select iframe rt rp".split()  # noqa: SIM905
+_UNREAD = "head script style noscript template svg nav button select iframe rt rp annotation".split()  # noqa: SIM905
 _PARAGRAPHS = "p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table figure hr section article header footer"
 _LINES = "div li tr dt dd caption figcaption address aside form summary"
 _BREAKS = dict.fromkeys(_PARAGRAPHS.split(), 2) | dict.fromkeys(_LINES.split(), 1)
 _SPACES = re.compile(r"[ \t\n\f]+")
 # XHTML may close any element at once, but an HTML parser would read on as if it were still open.
 _SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b[^<>]*/>")
+_FRONT_MATTER = re.compile(r"---\n[a-z][\w-]*:.*?\n(---|\.\.\.)\n", re.DOTALL)
 
 
 def html_text(html: str) -> str:
@@ -41,7 +42,8 @@ def markdown_text(markdown: str) -> str:
     # A rule that never matches is the parser's only hook for progress, and so for Cancel.
     parser.block.ruler.before("table", "progress", report)
     parser.inline.ruler.before("text", "progress", report)
-    return html_text(parser.render(markdown))
+    settings = _FRONT_MATTER.match(markdown, 0, 100_000)
+    return html_text(parser.render(markdown[settings.end() :] if settings else markdown))
 
 
 def _shown(root: Any) -> Iterator[str]:
