@@ -171,3 +171,27 @@ def test_the_transport_steps_and_plays(shown, qtbot):
     qtbot.mouseClick(transport.play_button, LEFT)
     qtbot.waitUntil(lambda: len(steps) > 2)
     assert steps[:3] == [1, -1, INSTANT] and transport.play_button.text() == "Pause"
+
+
+def test_a_table_that_shrinks_keeps_its_selected_row_in_sight(shown, qtbot):
+    table = shown(DataTable("Numbers"))
+    table.show_columns([Column("Number", np.arange(100))])
+    table.select(7)
+    table.resize(600, 120)
+    qtbot.wait(1)
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())
+
+
+def test_a_long_row_of_infinite_points_is_marked_to_its_end(shown):
+    plot = shown(Plot("Plot", Axis("n"), Axis("Perplexity")))
+    plot.show_series([Series("Test", range(100), [5] + [math.inf] * 99)])
+    image, ink = plot.canvas.viewport().grab().toImage(), theme.series(0)
+    for index in (1, 50, 98):
+        near = [image.pixelColor(plot.point_of(0, index) + QPoint(0, up)) for up in range(-4, 5)]
+        assert any(abs(color.hue() - ink.hue()) < 10 and color.saturation() > 40 for color in near)
+
+
+def test_a_plot_out_of_sight_offers_no_stale_picture(plot):
+    assert all(action.isVisible() for action in plot.actions())
+    plot.hide()
+    assert not any(action.isVisible() for action in plot.actions())

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QValidator
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QWidget,
 )
 
@@ -62,6 +63,19 @@ class Button(QPushButton):
             self.setIconSize(QSize(theme.px(18), theme.px(18)))
 
 
+class _Items(QStyledItemDelegate):
+    """A combo box's own delegate ignores the style sheet, and the plain one draws no separator."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        if index.data(Qt.ItemDataRole.AccessibleDescriptionRole) == "separator":
+            rect = option.rect
+            painter.fillRect(rect.left(), rect.center().y(), rect.width(), 1, QColor(theme.colors.border))
+        else:
+            super().paint(painter, option, index)
+
+
 class Choice(QComboBox):
     """One of `options`, which maps values to their titles."""
 
@@ -70,7 +84,7 @@ class Choice(QComboBox):
     def __init__(self, options: Mapping[Any, str]) -> None:
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.setItemDelegate(QStyledItemDelegate(self))
+        self.setItemDelegate(_Items(self))
         self.setMaxVisibleItems(20)
         self.set_options(options)
         self.currentIndexChanged.connect(self._announce)

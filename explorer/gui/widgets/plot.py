@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QShowEvent
+from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 # isort: split
 import pyqtgraph
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
 from explorer.core.arrays import Floats
 from explorer.core.display import number
@@ -20,6 +19,7 @@ from explorer.gui.widgets.axis import Axis, AxisItem
 from explorer.gui.widgets.chips import text_width
 from explorer.gui.widgets.export import offer, picture_actions
 from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.marks import Marks, paint_symbol, spacing
 from explorer.gui.widgets.series import Legend, Series, Shape
 
 __all__ = ["Axis", "Plot", "Series", "Shape"]
@@ -44,11 +44,11 @@ class Plot(QWidget):
         self._rule_x: float | None = None
         self._due = True
         self.rule = pyqtgraph.InfiniteLine(
-            label=" ", labelOpts={"position": 0.04, "anchors": [(0, 0.5), (1, 0.5)]}
+            label=" ", labelOpts={"position": 0.97, "anchors": [(0, 0.5), (1, 0.5)]}
         )
         self.rule.hide()
         self.rule.sigDragged.connect(self._drag)
-        self._legend = Legend(_paint_symbol)
+        self._legend = Legend(paint_symbol)
         layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -57,6 +57,7 @@ class Plot(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         offer(self, picture_actions(self))
+        self._offer_pictures(False)
         theme.changed.connect(self._draw)
 
     @cached_property
@@ -138,8 +139,17 @@ class Plot(QWidget):
                 self.clicked.emit(series, index)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._offer_pictures(True)
         if self._due:
             self._draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._offer_pictures(False)
+
+    def _offer_pictures(self, offered: bool) -> None:
+        """Out of sight nothing is drawn, so a picture would be out of date."""
+        for action in self.actions():
+            action.setVisible(offered)
 
     def _place_rule(self) -> None:
         if self._rule_x is not None:
@@ -157,9 +167,7 @@ class Plot(QWidget):
         ys = [self.y_axis.place(one.y) for one in self.series]
         bands = [self.y_axis.place(edge) for one in self.series for edge in one.band or ()]
         bars = [x for x, one in zip(xs, self.series, strict=True) if one.shape is Shape.BARS]
-        left, right = _extent(
-            self.x_axis, xs + [x + side * _spacing(x) / 2 for x in bars for side in (-1, 1)]
-        )
+        left, right = _extent(self.x_axis, xs + [x + side * spacing(x) / 2 for x in bars for side in (-1, 1)])
         low, high = _extent(self.y_axis, ys + bands + ([np.zeros(1)] if bars else []))
         infinite = [np.isposinf(y) for y in ys]
         ceiling = high + 0.15 * (high - low) if any(flags.any() for flags in infinite) else high
@@ -167,7 +175,9 @@ class Plot(QWidget):
             (x, np.where(flags, ceiling, y)) for x, y, flags in zip(xs, ys, infinite, strict=True)
         ]
         for one, (x, y), flags in zip(self.series, self._places, infinite, strict=True):
-            self._draw_series(one, x, y, flags)
+            self._drawn += Marks(one, x, y, flags).items(self.y_axis)
+        for item in self._drawn:
+            self.item.addItem(item, ignoreBounds=True)
         self.item.getAxis("left").reach = (-np.inf, (high + ceiling) / 2 if ceiling > high else np.inf)
         self.item.getAxis("bottom").reach = (left, right) if self.x_axis.whole else (-np.inf, np.inf)
         self._bounds = (left, right, low, ceiling)
@@ -192,58 +202,6 @@ class Plot(QWidget):
         self.item.getAxis("left").fit_title(self.item.vb.height() + theme.px(10))
         self.item.getAxis("bottom").fit_title(self.item.vb.width() + theme.px(20))
         self.item.setRange(xRange=x, yRange=y, padding=0)
-
-    def _draw_series(self, one: Series, x: Floats, y: Floats, infinite: Any) -> None:
-        known = np.isfinite(x) & np.isfinite(y)
-        if not known.any():
-            return
-        if one.band:
-            edges = [pyqtgraph.PlotCurveItem(x[known], self.y_axis.place(edge)[known]) for edge in one.band]
-            self._add(pyqtgraph.FillBetweenItem(*edges, brush=one.ink(0.16)))
-        if one.shape is Shape.BARS:
-            width = _spacing(x) * 0.88
-            self._add(
-                pyqtgraph.BarGraphItem(
-                    x=x[known], height=y[known], width=width, brush=one.ink(0.7), pen=(0,) * 4
-                )
-            )
-        if one.shape in (Shape.CURVE, Shape.LINE):
-            heights = np.where(known & ~infinite, y, np.nan)
-            self._add(pyqtgraph.PlotCurveItem(x, heights, pen=one.pen(), connect="finite", antialias=True))
-        if one.shape in (Shape.CURVE, Shape.POINTS):
-            size = theme.px(12 if one.shape is Shape.POINTS and len(x) < 50 else 8 if len(x) < 50 else 5)
-            brush = QColor(theme.colors.surface) if one.dashed else one.ink()
-            self._scatter(
-                x[known & ~infinite],
-                y[known & ~infinite],
-                symbol=one.symbol,
-                size=size,
-                brush=brush,
-                pen=one.ink(),
-            )
-        if one.ringed is not None:
-            ring = pyqtgraph.mkPen(one.ink(), width=theme.px(2))
-            self._scatter(x[[one.ringed]], y[[one.ringed]], size=theme.px(21), brush=(0,) * 4, pen=ring)
-        labels = dict(enumerate(one.labels)) | dict.fromkeys(np.flatnonzero(infinite)[:40].tolist(), "∞")
-        for index, label in labels.items():
-            if label and known[index]:
-                color, anchor = (
-                    (one.ink(), 0.55)
-                    if infinite[index]
-                    else (theme.colors.text, 1.4 if index == one.ringed else 1.15)
-                )
-                text = pyqtgraph.TextItem(label, color, anchor=(0.5, anchor))
-                text.setFont(theme.font(24, bold=True) if infinite[index] else theme.font(12))
-                text.setPos(x[index], y[index])
-                self._add(text)
-
-    def _scatter(self, x: Floats, y: Floats, **looks: Any) -> None:
-        # Without the cache of pixmaps, points stay sharp in exported pictures.
-        self._add(pyqtgraph.ScatterPlotItem(x, y, antialias=True, useCache=len(x) > 200, **looks))
-
-    def _add(self, item: Any) -> None:
-        self.item.addItem(item, ignoreBounds=True)
-        self._drawn.append(item)
 
     def _style(self) -> None:
         colors = theme.colors
@@ -303,13 +261,3 @@ def _extent(axis: Axis, places: list[Floats]) -> tuple[float, float]:
     finite = every[np.isfinite(every)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
     return (low, high) if high - low > 1e-9 else (low - 0.5, high + 0.5)
-
-
-def _spacing(x: Floats) -> float:
-    gaps = np.diff(np.unique(x))
-    return float(gaps.min()) if len(gaps) else 1.0
-
-
-def _paint_symbol(painter: QPainter, series: Series) -> None:
-    brush = QColor(theme.colors.surface) if series.dashed else series.ink()
-    drawSymbol(painter, series.symbol, theme.px(9), pyqtgraph.mkPen(series.ink()), pyqtgraph.mkBrush(brush))

@@ -226,6 +226,9 @@ class DataTable(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
+        top = self.rowViewportPosition(self.currentIndex().row())
+        if self.currentIndex().isValid() and 0 <= top < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -299,7 +302,8 @@ def _width(column: Column, row: int) -> float:
         return theme.px(60)
     if column.chips:
         return sum(chip_width(chip.label, 14) + theme.px(3) for chip in _chips(column, row))
-    return text_width(column.text(row)[:200], 14)
+    # Eliding measures a little more than the advance, and column widths are rounded down.
+    return text_width(column.text(row)[:200], 14) + theme.px(3)
 
 
 def _rows(columns: Sequence[Column], order: NDArray[Any]) -> Iterator[Sequence[object]]:

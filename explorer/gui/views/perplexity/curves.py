@@ -17,7 +17,6 @@ from explorer.gui.theme import theme
 from explorer.gui.view import View
 from explorer.gui.views.perplexity import captions, pictures
 from explorer.gui.views.perplexity.page import Page
-from explorer.gui.views.perplexity.plot import CurvePlot
 from explorer.gui.views.perplexity.state import PerplexityState, Pin, Section
 from explorer.gui.views.perplexity.work import Task
 from explorer.gui.widgets.controls import Button, Choice, spin
@@ -37,11 +36,9 @@ class CurvesPage(Page):
         # None while the curves on show are out of date, so that they are neither pinned nor explained.
         self._sweep: Sweep | None = None
         values = pictures.value_axis(view.state.scale, view.state.training)
-        self.plot = CurvePlot("Perplexity by context length", _CONTEXT, values)
+        self.plot = Plot("Perplexity by context length", _CONTEXT, values)
         self.plot.clicked.connect(self._click_point)
         self.plot.rule_moved.connect(self._choose_length)
-        # At the foot of the rule, its label would lie on the training curves.
-        self.plot.rule.label.setPosition(0.97)
         self.table = DataTable("Perplexities")
         self.table.chosen.connect(self._choose_row)
         self._stack = QStackedWidget()

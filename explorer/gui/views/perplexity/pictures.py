@@ -121,12 +121,12 @@ def rows_of(sweep: Sweep) -> list[tuple[Evaluation, Evaluation | None]]:
 def columns(sweep: Sweep, scale: Scale, training: bool) -> list[Column]:
     tests, fits = zip(*rows_of(sweep), strict=True)
     write, models = partial(number, digits=4), [result.settings for result in tests]
-    measure = scale.measure.capitalize()
+    measure = scale.measure.replace(" per ", "/")
     return [
         Column("Method", strings([METHODS[settings.smoothing].title for settings in models])),
         Column("Context", np.array([settings.n for settings in models])),
-        *[Column("Training", scale.values(fits), write, about=f"{measure} of the training text")] * training,
-        Column("Test", scale.values(tests), write, about=f"{measure} of the test text"),
+        *[Column(f"Training {measure}", scale.values(fits), write)] * training,
+        Column(f"Test {measure}", scale.values(tests), write),
         Column(
             "Zeros",
             np.array([scale.zeros(result)[0] for result in tests]),

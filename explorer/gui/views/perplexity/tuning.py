@@ -57,9 +57,11 @@ class TuningPage(Page):
         self.table = DataTable("Tuned parameters")
         self.table.selected.connect(self._choose_row)
         self.remark = Label(role="small", wrap=True)
-        search = Card("", (row((self.weights, 3), (self.plot, 2)), 1), self.remark)
+        plots = row((self.weights, 3), (self.plot, 2))
+        describe(plots, "Tuning")
+        search = Card("", (plots, 1), self.remark)
         lengths = Card("Test perplexity at each context length", (self.table, 1))
-        tools = row(None, self.apply, export_button(self.plot, self.table))
+        tools = row(None, self.apply, export_button(plots, self.table))
         self.add(split((search, 3), (lengths, 2)), wrapping(self.methods, tools))
         self.weights.hide()
 

@@ -1,0 +1,126 @@
+"""The pyqtgraph items that draw one series."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QColor, QFont, QPainter
+
+# isort: split
+import pyqtgraph
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+
+from explorer.core.arrays import Flags, Floats
+from explorer.gui.theme import theme
+from explorer.gui.widgets.axis import Axis
+from explorer.gui.widgets.series import Series, Shape
+
+_MOST_SIGNS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """`x` and `y` are places on the canvas, where the `infinite` points lie at the top edge."""
+
+    series: Series
+    x: Floats
+    y: Floats
+    infinite: Flags
+
+    def items(self, y_axis: Axis) -> Iterator[Any]:
+        """Solid curves lie above dashed ones, and words above both."""
+        known = np.isfinite(self.x) & np.isfinite(self.y)
+        if not known.any():
+            return
+        level = 0 if self.series.dashed else 1
+        for height, items in (
+            (level, self._shapes(known, y_axis)),
+            (2, self._signs()),
+            (3, self._labels(known)),
+        ):
+            for item in items:
+                item.setZValue(-1 if isinstance(item, pyqtgraph.FillBetweenItem) else height)
+                yield item
+
+    def _shapes(self, known: Flags, y_axis: Axis) -> Iterator[Any]:
+        one, x, y, finite = self.series, self.x, self.y, known & ~self.infinite
+        if one.band:
+            edges = [pyqtgraph.PlotCurveItem(x[known], y_axis.place(edge)[known]) for edge in one.band]
+            yield pyqtgraph.FillBetweenItem(*edges, brush=one.ink(0.16))
+        if one.shape is Shape.BARS:
+            yield pyqtgraph.BarGraphItem(
+                x=x[known], height=y[known], width=spacing(x) * 0.88, brush=one.ink(0.7), pen=(0,) * 4
+            )
+        if one.shape in (Shape.CURVE, Shape.LINE):
+            heights = np.where(finite, y, np.nan)
+            yield pyqtgraph.PlotCurveItem(x, heights, pen=one.pen(), connect="finite", antialias=True)
+        if one.shape in (Shape.CURVE, Shape.POINTS):
+            size = theme.px(12 if one.shape is Shape.POINTS and len(x) < 50 else 8 if len(x) < 50 else 5)
+            yield _scatter(
+                x[finite], y[finite], symbol=one.symbol, size=size, brush=_fill(one), pen=one.ink()
+            )
+        if one.ringed is not None:
+            ring = pyqtgraph.mkPen(one.ink(), width=theme.px(2))
+            yield _scatter(x[[one.ringed]], y[[one.ringed]], size=theme.px(21), brush=(0,) * 4, pen=ring)
+
+    def _signs(self) -> Iterator[Any]:
+        """A curve runs up to its ∞ signs. A long row of them has only a few, and a line that joins them."""
+        one, x, y, infinite = self.series, self.x, self.y, self.infinite
+        curve = one.shape in (Shape.CURVE, Shape.LINE)
+        every = -(-len(x) // _MOST_SIGNS) if curve else 1
+        if curve and infinite.any():
+            joined = (np.logical_or if every > 1 else np.logical_xor)(infinite[:-1], infinite[1:])
+            ends = (np.flatnonzero(joined & np.isfinite(np.diff(y)))[:, None] + (0, 1)).ravel()
+            pen = pyqtgraph.mkPen(one.ink(0.5), width=theme.px(2))
+            yield pyqtgraph.PlotCurveItem(x[ends], y[ends], pen=pen, connect="pairs", antialias=True)
+        for index in np.flatnonzero(infinite & np.isfinite(x))[::every]:
+            yield self._text(index, "∞", one.ink(), 0.55, theme.font(24, bold=True))
+
+    def _labels(self, known: Flags) -> Iterator[Any]:
+        """The label of a curve's ringed point is a tag in its colour, since it may lie on other curves."""
+        one, colors = self.series, theme.colors
+        for index, label in enumerate(one.labels):
+            if not label or not known[index] or self.infinite[index]:
+                continue
+            if index == one.ringed and one.shape is Shape.CURVE:
+                tag = self._text(index, label, colors.surface, 1.55, theme.font(13, bold=True), one.ink())
+                tag.textItem.document().setDocumentMargin(theme.px(2))
+                yield tag
+            else:
+                yield self._text(
+                    index, label, colors.text, 1.4 if index == one.ringed else 1.15, theme.font(12)
+                )
+
+    def _text(
+        self,
+        index: int,
+        words: str,
+        color: QColor | str,
+        lift: float,
+        font: QFont,
+        fill: QColor | None = None,
+    ) -> Any:
+        text = pyqtgraph.TextItem(words, color, anchor=(0.5, lift), fill=fill)
+        text.setFont(font)
+        text.setPos(self.x[index], self.y[index])
+        return text
+
+
+def spacing(x: Floats) -> float:
+    gaps = np.diff(np.unique(x))
+    return float(gaps.min()) if len(gaps) else 1.0
+
+
+def paint_symbol(painter: QPainter, series: Series) -> None:
+    pen, brush = pyqtgraph.mkPen(series.ink()), pyqtgraph.mkBrush(_fill(series))
+    drawSymbol(painter, series.symbol, theme.px(9), pen, brush)
+
+
+def _fill(series: Series) -> QColor:
+    return QColor(theme.colors.surface) if series.dashed else series.ink()
+
+
+def _scatter(x: Floats, y: Floats, **looks: Any) -> Any:
+    # Without the cache of pixmaps, points stay sharp in exported pictures.
+    return pyqtgraph.ScatterPlotItem(x, y, antialias=True, useCache=len(x) > 200, **looks)
