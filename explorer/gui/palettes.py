@@ -16,6 +16,8 @@ class Palette:
     border: str
     text: str
     muted: str
+    faint: str
+    """Disabled controls and scroll bars."""
     accent: str
     accent_soft: str
     on_accent: str
@@ -36,7 +38,7 @@ PALETTES = {
     "light": Palette(
         "Light", dark=False, window="#f3f5f9", surface="#ffffff", sunken="#e9edf4", border="#d9dee8",
         text="#1a2233", muted="#5a6579", accent="#3b5bdb", accent_soft="#e4eaff", on_accent="#ffffff",
-        highlight="#ffe49a", danger="#b3261e", danger_soft="#fdecea",
+        faint="#aab2c0", highlight="#ffe49a", danger="#b3261e", danger_soft="#fdecea",
         series=("#2a62d4", "#d9600b", "#009272", "#b8508f", "#3fa7dc", "#b58a00", "#6b46c1", "#59626f"),
         chips=("#d8e5ff", "#ffe2c7", "#cff0e0", "#f9dbea", "#d2f0f8", "#faefbc", "#e6defd", "#e0efc8",
                "#ffdad6", "#e9e2d6"),
@@ -45,7 +47,7 @@ PALETTES = {
     "dark": Palette(
         "Dark", dark=True, window="#12151c", surface="#1b202a", sunken="#29303e", border="#333b4b",
         text="#e8ecf4", muted="#9ca7ba", accent="#86a2ff", accent_soft="#26325a", on_accent="#0d1226",
-        highlight="#6b5410", danger="#ff9d94", danger_soft="#40201f",
+        faint="#5c6678", highlight="#6b5410", danger="#ff9d94", danger_soft="#40201f",
         series=("#7aa5ff", "#ff9f4a", "#35cfa3", "#ee92c6", "#8fdcff", "#ecd34f", "#b69cff", "#aab3c2"),
         chips=("#27406e", "#5c3b1d", "#1c4c3c", "#5a2c47", "#1b4957", "#514817", "#403371", "#384c1e",
                "#612e2c", "#463f35"),
@@ -54,7 +56,7 @@ PALETTES = {
     "contrast": Palette(
         "High contrast", dark=False, window="#ffffff", surface="#ffffff", sunken="#e2e2e2", border="#000000",
         text="#000000", muted="#262626", accent="#0030b8", accent_soft="#ccdaff", on_accent="#ffffff",
-        highlight="#ffdd33", danger="#9c0000", danger_soft="#ffe0e0",
+        faint="#8a8a8a", highlight="#ffdd33", danger="#9c0000", danger_soft="#ffe0e0",
         series=("#0030b8", "#c24700", "#006b50", "#a3227a", "#0080b8", "#7d6200", "#4b1fa8", "#000000"),
         chips=("#b9d0ff", "#ffcc9c", "#a6e8c8", "#f7bddb", "#ace5f5", "#f7e583", "#d3c4ff", "#cbe79e",
                "#ffbcb5", "#dacfba"),

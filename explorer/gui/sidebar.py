@@ -56,4 +56,4 @@ class Sidebar(QFrame):
         narrow = theme.presenting or theme.scale > 1.3
         for title, button in self.buttons.items():
             button.setText("" if narrow else f"  {title}")
-        self.setFixedWidth(theme.px(46 if narrow else 150) + 17)
+        self.setFixedWidth(theme.px(46 if narrow else 160) + 17)

@@ -28,6 +28,7 @@ QFrame[role="problem"] { background: $danger_soft; border: 1px solid $danger; bo
 #model-bar { background: $surface; border-bottom: 1px solid $border; }
 #sidebar { background: $surface; border-right: 1px solid $border; }
 #status-line { background: $surface; border-top: 1px solid $border; }
+#ring { background: transparent; border: 2px solid $text; border-radius: 7px; }
 #lesson { background: $accent_soft; border-top: 2px solid $accent; }
 
 QPushButton, QToolButton, QComboBox, QLineEdit, QAbstractSpinBox {
@@ -38,8 +39,7 @@ QPushButton:pressed, QPushButton:checked, QToolButton:checked { background: $acc
 QPushButton::menu-indicator, QToolButton::menu-indicator { image: none; width: 0; }
 QPushButton[role="primary"] {
     background: $accent; border-color: $accent; color: $on_accent; font-weight: 600; }
-QPushButton[role="primary"]:focus { border-color: $text; }
-QPushButton[role="primary"]:disabled { background: $faint; border-color: $faint; }
+QPushButton[role="primary"]:disabled { background: $sunken; border-color: $sunken; color: $faint; }
 QPushButton[role="flat"] { background: transparent; border-color: transparent; padding: 4px 6px; }
 QPushButton[role="link"] {
     background: transparent; border-color: transparent; padding: 4px 6px; color: $accent; }
@@ -47,6 +47,7 @@ QPushButton[role="navigation"] {
     background: transparent; border-color: transparent; text-align: left; padding: 7px 12px; }
 QPushButton[role="flat"]:hover, QPushButton[role="link"]:hover, QPushButton[role="navigation"]:hover {
     background: $sunken; }
+QPushButton[role="navigation"][text=""] { text-align: center; }
 QPushButton[role="navigation"]:checked { background: $accent_soft; color: $accent; font-weight: 600; }
 QFrame[role="segments"] { background: $sunken; border-radius: 9px; }
 QPushButton[role="segment"] {
@@ -120,7 +121,6 @@ def stylesheet(colors: Palette, scale: float) -> str:
     scaled = re.sub(r"(\d+)px", lambda size: f"{max(1, int(int(size[1]) * scale))}px", _SHEET)
     return Template(scaled).substitute(
         vars(colors),
-        faint="#5c6678" if colors.dark else "#aab2c0",
         check="check-black" if colors.dark else "check-white",
         icons=str(files("explorer.resources") / "icons").replace("\\", "/"),
     )

@@ -53,7 +53,9 @@ class Theme(QObject):
 
     def icon(self, name: str, color: str = "") -> QIcon:
         """A Material Design icon, such as "play"."""
-        icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=color or self.colors.muted)
+        icon: QIcon = qtawesome.icon(
+            f"mdi6.{name}", color=color or self.colors.muted, color_disabled=self.colors.faint
+        )
         return icon
 
     def series(self, index: int, alpha: float = 1) -> QColor:

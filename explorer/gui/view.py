@@ -13,7 +13,7 @@ from explorer.gui.requests import Request
 from explorer.gui.theme import theme
 from explorer.gui.widgets.controls import Binding, Segmented
 from explorer.gui.widgets.labels import Label, describe
-from explorer.gui.widgets.layout import Part, fill
+from explorer.gui.widgets.layout import Part, fill, row
 from explorer.gui.widgets.notice import Notice, Remedy, Veil
 from explorer.gui.workspace import Workspace
 
@@ -33,6 +33,8 @@ class View(QWidget, Generic[State]):
         self.name, self.workspace = name, workspace
         self.headline = Label(role="headline", wrap=True)
         self.problem, self.note = Notice(problem=True), Notice()
+        self.tabs: Segmented | None = None
+        """What Ctrl+Tab steps through."""
         self._bindings: list[tuple[str, Binding]] = []
         self._keys: dict[str, object] = {}
         self._stale: set[str] = set()
@@ -105,8 +107,8 @@ class View(QWidget, Generic[State]):
         self._bindings.append((field, binding))
         return control
 
-    def add_tabs(self, field: str, pages: Mapping[Any, tuple[str, QWidget]]) -> Segmented:
-        """Tabs above the headline, and their pages below it. `pages` maps a value to a title and a page."""
+    def add_tabs(self, field: str, pages: Mapping[Any, tuple[str, QWidget]], *tools: QWidget) -> Segmented:
+        """Tabs and `tools` above the headline, and pages below it. `pages` maps a value to title and page."""
         tabs = self.bind(Segmented({value: title for value, (title, _) in pages.items()}), field, "Section")
         stack = _Pages()
         self.add((stack, 1))
@@ -114,7 +116,8 @@ class View(QWidget, Generic[State]):
             stack.addWidget(page)
         tabs.changed.connect(lambda value: stack.setCurrentWidget(pages[value][1]))
         stack.setCurrentWidget(pages[tabs.value()][1])
-        self._layout.insertWidget(0, tabs)
+        self._layout.insertWidget(0, row(tabs, None, *tools))
+        self.tabs = tabs
         return tabs
 
     def compute(

@@ -14,6 +14,7 @@ from explorer.core.settings import describe_context
 from explorer.core.smoothing import METHODS
 from explorer.gui.appearance import AppearanceMenu
 from explorer.gui.classroom.lectern import SUFFIXES, Lectern
+from explorer.gui.focus import move_focus
 from explorer.gui.manual import Manual
 from explorer.gui.model_bar import ModelBar
 from explorer.gui.sidebar import Sidebar
@@ -90,6 +91,9 @@ class Window(QMainWindow):
         self.manual = self.manual or Manual(self)
         self.manual.open_page(page or self.workspace.view)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
             event.acceptProposedAction()
@@ -126,16 +130,28 @@ class Window(QMainWindow):
             "Ctrl+/": partial(self.show_manual, "keyboard"),
             "Ctrl+]": partial(self._step_context, 1),
             "Ctrl+[": partial(self._step_context, -1),
+            "Ctrl+Tab": partial(self._step_section, 1),
+            "Ctrl+Shift+Tab": partial(self._step_section, -1),
             "Ctrl+Q": self.close,
             "Esc": self._escape,
         }
         for place, name in enumerate(VIEWS, 1):
-            shortcuts[f"Ctrl+{place}"] = partial(self.workspace.show_view, name)
+            shortcuts[f"Ctrl+{place}"] = partial(self._enter_view, name)
         for keys, act in shortcuts.items():
             QShortcut(QKeySequence(keys), self).activated.connect(act)
 
     def _explain_view(self) -> None:
         self.show_manual()
+
+    def _enter_view(self, name: str) -> None:
+        self.workspace.show_view(name)
+        self.stage.setFocus()
+
+    def _step_section(self, by: int) -> None:
+        if self.view and (tabs := self.view.tabs):
+            values = list(tabs.buttons)
+            tabs.setValue(values[(values.index(tabs.value()) + by) % len(values)])
+            self.stage.setFocus()
 
     def _step_context(self, by: int) -> None:
         self.workspace.change(n=max(0, min(self.workspace.wanted.n + by, MAX_N)))

@@ -7,7 +7,6 @@ from explorer.gui.views.tokens.merges import MergesPage
 from explorer.gui.views.tokens.state import Tab, TokensState
 from explorer.gui.views.tokens.trial import TrialPage
 from explorer.gui.views.tokens.vocabulary import VocabularyPage
-from explorer.gui.widgets.layout import row
 
 _TITLES = {Tab.MERGES: "Watch BPE", Tab.TRY: "Try it", Tab.VOCABULARY: "Vocabulary"}
 _JOBS = {Tab.MERGES: ("history", "ties"), Tab.TRY: ("tokenizers", "cuts"), Tab.VOCABULARY: ("vocabulary",)}
@@ -23,8 +22,8 @@ class TokensView(View[TokensState]):
             Tab.TRY: self.trial,
             Tab.VOCABULARY: self.vocabulary,
         }
-        self.tabs = self.add_tabs("tab", {tab: (_TITLES[tab], page) for tab, page in self._pages.items()})
-        self._layout.insertWidget(0, row(self.tabs, None, *(page.tools for page in self._pages.values())))
+        pages = {tab: (_TITLES[tab], page) for tab, page in self._pages.items()}
+        self.add_tabs("tab", pages, *(page.tools for page in self._pages.values()))
 
     def refresh(self) -> None:
         for tab, page in self._pages.items():
