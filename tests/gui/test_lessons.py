@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 from PySide6.QtCore import Qt
 
 from explorer.gui.classroom.lectern import built_in_lessons
-from explorer.gui.classroom.scene import PLACEHOLDER
+from explorer.gui.classroom.scene import PLACEHOLDER, Scene
 from explorer.gui.views import VIEWS
 
 PATHS = {path.stem: path for path in built_in_lessons()}
@@ -129,3 +129,12 @@ def test_lesson_8_shrinks_the_model_first_for_free_and_then_at_a_price(play):
     assert shown(5, "quantised_perplexity") < 1.03 * shown(5, "perplexity") < shown(6, "pruned_perplexity")
     assert shown(7, "pruned_size") > shown(6, "pruned_size") / 2
     assert shown(9, "measured") > 4 * shown(8, "measured")
+
+
+def test_a_step_that_is_one_merge_further_shows_the_chips_joining(explore, settle, qtbot):
+    window = explore("sample:dogs", "tokens")
+    scene = Scene.of(window.workspace)
+    replace(scene, states={"tokens": replace(window.view.state, step=1)}).show(window.workspace)
+    settle(window)
+    page = window.view.merges
+    assert page.player.step == 1 and page.player.moving and page.reader.frame.step == 0

@@ -51,6 +51,7 @@ class MergesPage(QWidget):
         self._view, self._workspace = view, view.workspace
         self._training: _Training | None = None
         self._narrated = self._followed = -1
+        self._one_further: object = None
         self.detail, self.note = Label(role="large", wrap=True), Notice()
         self.reader, self.player, self.learned = Reader(), Player(), LearnedCard()
         self.pairs = PairsCard(self._list_ties)
@@ -147,6 +148,7 @@ class MergesPage(QWidget):
 
     def _drop(self) -> None:
         """The merges of the last text must not move the state of the new one."""
+        self._one_further = None if self.history is None else (self.history.labels, self.player.step + 1)
         self.player.blockSignals(True)
         self.player.seek(0)
         self.player.blockSignals(False)
@@ -160,6 +162,11 @@ class MergesPage(QWidget):
         self._narrated = -1
         self.player.seek(step)
         self._present()
+        if self._one_further == (training.history.labels, step):
+            # A lesson has gone on by one merge, and the class should see it happen.
+            self.player.seek(step - 1)
+            self.player.advance(1)
+        self._one_further = None
 
     def _present(self) -> None:
         assert self._training

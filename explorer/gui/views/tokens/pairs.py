@@ -14,6 +14,7 @@ from explorer.gui.views.tokens.frame import Frame
 from explorer.gui.views.tokens.narration import written_pair
 from explorer.gui.widgets.chips import Chip, chip_width, paint_chip, text_width
 from explorer.gui.widgets.controls import Button
+from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.layout import Card
 from explorer.gui.widgets.table import Column, DataTable, strings
 
@@ -130,12 +131,10 @@ class PairsCard(Card):
         self.bars, self.ties = PairBars(), DataTable("Tied pairs")
         tip = "Take another of the tied pairs, and train on from there. A tied bar can be clicked too."
         self.choose_button = Button("Choose…", self._toggle, role="link", tip=tip)
-        super().__init__("Pair counts", (self.bars, 1), (self.ties, 1), tools=(self.choose_button,))
+        tools = (self.choose_button, export_button(self.bars))
+        super().__init__("Pairs", (self.bars, 1), (self.ties, 1), tools=tools)
         self._ask_for_ties = ask_for_ties
         self._tied: Sequence[Pair] = ()
-        policy = self.choose_button.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.choose_button.setSizePolicy(policy)
         self.bars.chosen.connect(self.chosen)
         self.ties.chosen.connect(self._choose)
         self.ties.cell_clicked.connect(self._choose)
@@ -154,14 +153,14 @@ class PairsCard(Card):
             [Column("Left", sides[0], chips=True), Column("Right", sides[1], chips=True), counts]
         )
         self._list(True)
-        self.title.setText(f"{len(tied):,} tied pairs")
+        self.title.setText(f"{len(tied):,} tied")
         self.ties.setFocus()
 
     def _list(self, listing: bool) -> None:
         self.ties.setVisible(listing)
         self.bars.setVisible(not listing)
         self.choose_button.setText("Back" if listing else "Choose…")
-        self.title.setText("Pair counts")
+        self.title.setText("Pairs")
 
     def _toggle(self) -> None:
         if self.ties.isHidden():

@@ -8,8 +8,9 @@ from explorer.gui.theme import theme
 from explorer.gui.views.tokens.frame import Frame
 from explorer.gui.views.tokens.narration import shrinkage
 from explorer.gui.widgets.controls import spin
+from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.labels import Label, describe
-from explorer.gui.widgets.layout import Card, row, wrapping
+from explorer.gui.widgets.layout import Card, column, row
 from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
 from explorer.gui.widgets.transport import Transport
 
@@ -30,8 +31,11 @@ class Player(Card):
         self.plot = Plot(
             "Text length against merges", Axis("", whole=True), Axis("Tokens", whole=True, limits=(0, None))
         )
-        controls = wrapping(self.transport, row("Merges done", self.box, self.total))
-        super().__init__("", controls, (self.plot, 1))
+        # Beside the plot and not above it, the controls leave their height to the text.
+        position = row("Merges done", self.box, self.total, None)
+        controls = column(self.transport, self.transport.speed, position, spacing=4)
+        export = column(export_button(self.plot), None)
+        super().__init__("", row(controls, (self.plot, 1), export, spacing=10))
         theme.changed.connect(self._restyle)
         self._restyle()
         describe(self.box, "Merges done", "Type a number to go to that step, or drag the line in the plot")
@@ -40,7 +44,7 @@ class Player(Card):
         self._steps = np.zeros(1, np.int64)
         self._glide = QVariantAnimation(self)
         self._glide.valueChanged.connect(self._follow_glide)
-        self.transport.stepped.connect(self._advance)
+        self.transport.stepped.connect(self.advance)
         self.transport.ticked.connect(self._tick)
         self.transport.restarted.connect(lambda: self.seek(0))
         self.transport.playing_changed.connect(self._play_or_rest)
@@ -74,7 +78,7 @@ class Player(Card):
         self._show(0, False)
 
     def _restyle(self) -> None:
-        self.plot.setFixedHeight(theme.px(76 if theme.presenting else 108))
+        self.plot.setFixedHeight(theme.px(104 if theme.presenting else 120))
 
     @property
     def _watchable(self) -> bool:
@@ -84,7 +88,7 @@ class Player(Card):
         self.step = max(0, min(step, self._last))
         self.moved.emit(self.step)
 
-    def _advance(self, steps: int) -> None:
+    def advance(self, steps: int) -> None:
         before = self.step
         self._glide.stop()
         self._set(before + steps)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Ints
 from explorer.gui.theme import theme
 from explorer.gui.widgets.chips import Chip, chip_height, chip_text, chip_width, paint_chip
+from explorer.gui.widgets.export import offer, picture_actions
 
 _SIZE = 15
 _DEEPEST = 7
@@ -33,6 +34,7 @@ class MergeTree(QWidget):
         self.token: int | None = None
         self._merges: Ints | None = None
         self.setAccessibleName("Tree of merges")
+        offer(self, picture_actions(self))
 
     def show_token(self, labels: Sequence[str], merges: Ints, token: int | None) -> None:
         """The last labels were made by the `merges`, whose rows begin with the left and the right id."""
