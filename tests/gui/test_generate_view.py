@@ -140,6 +140,7 @@ def test_temperature_top_k_and_top_p_reshape_the_line_on_show(user):
     user = user(TALE, tokenizer="word", n=1)
     controls, line = user.view.controls, user.view.draw.line
     user.type(controls.prompt, "the")
+    user.click(controls.fold)
     user.click_token(0)
     for slider in (controls.temperature, controls.top_k, controls.top_p):
         user.press(slider, Qt.Key.Key_Home)
@@ -173,6 +174,7 @@ def test_copied_runs_are_highlighted_until_the_filter_forbids_them(user):
 
     assert colored() == user.library(200, 1).trace().copied.tolist()
     assert any(colored())
+    user.click(user.view.controls.fold)
     user.click(user.view.controls.copy_filter, user.view.controls.copy_filter.rect().toRectF())
     assert user.text == user.library(200, 1, copy_filter=Length()).text
     assert not any(colored())
@@ -236,9 +238,22 @@ def test_a_huge_token_is_shown_cut_short_and_kept_whole(user):
     assert user.text.split() == ["a" * 100_000] * 200
 
 
-def test_hiding_the_sampling_controls_leaves_more_room_for_the_text(explore, settle):
-    window = explore("sample:sam", "generate")
-    view, height = window.view, window.view.output.height()
-    view.controls.fold.click()
-    settle(window)
-    assert not view.controls.temperature.isVisible() and view.output.height() > height
+def test_the_sampling_controls_are_folded_away_unless_one_is_in_use(user):
+    user = user("sample:sam")
+    controls = user.view.controls
+    assert not controls.temperature.isVisible()
+    user.view.change(temperature=0.5)
+    user.wait()
+    assert controls.temperature.isVisible() and not controls.fold.isEnabled()
+    user.click(controls.reset)
+    user.click(controls.fold)
+    assert not controls.temperature.isVisible()
+
+
+def test_a_prompt_stays_under_the_cursor_and_its_continuation_is_in_sight(user):
+    user = user(tokenizer="word-punct")
+    view, prompt = user.view, user.view.controls.prompt
+    top = prompt.mapTo(view, prompt.rect().topLeft()).y()
+    user.type(prompt, "and the")
+    assert view.note.isVisible() and prompt.mapTo(view, prompt.rect().topLeft()).y() == top
+    assert view.output.viewport().rect().toRectF().contains(view.output.rect_of(view.output.lead))

@@ -48,9 +48,9 @@ class Controls:
         )
         self.copy_unit = bind(Choice({False: "characters", True: "tokens"}), "copy_in_tokens", "Its unit")
         self.reset = Button("", self._reset, "restore", "flat", "Reset temperature, top-k, top-p and filter")
-        self.fold = Button("", icon="tune", role="flat")
+        self.fold = Button("Sampling", icon="tune", role="flat")
         self.fold.setCheckable(True)
-        bind(self.fold, "shaping_shown", "Show the sampling controls", "Show or hide the sampling controls")
+        bind(self.fold, "shaping_shown", "Sampling", "Temperature, top-k, top-p and the copy filter")
 
     def lay_out(self) -> QWidget:
         first = wrapping(
@@ -69,10 +69,13 @@ class Controls:
 
     def refresh(self) -> None:
         view = self._view
+        altered = any(getattr(view.state, name) != getattr(view.initial, name) for name in _SHAPING)
+        if altered:
+            # What bends the draws must not be out of sight.
+            view.remember(shaping_shown=True)
         self._shaping.setVisible(view.state.shaping_shown)
-        self.reset.setEnabled(
-            any(getattr(view.state, name) != getattr(view.initial, name) for name in _SHAPING)
-        )
+        self.reset.setEnabled(altered)
+        self.fold.setEnabled(not altered)
 
     def _reset(self) -> None:
         self._view.change(**{name: getattr(self._view.initial, name) for name in _SHAPING})

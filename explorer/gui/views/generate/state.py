@@ -50,7 +50,7 @@ class GenerateState:
     copy_size: int = DEFAULT_LENGTH.size
     """How long a run must be for the filter to forbid it, and for the colours to call it copied."""
     copy_in_tokens: bool = False
-    shaping_shown: bool = True
+    shaping_shown: bool = False
     coloring: Coloring = Coloring.COPIED
     speed: float = 8
     rungs: str = "0, 1, 2, 4, 15"

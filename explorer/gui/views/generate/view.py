@@ -54,7 +54,8 @@ class GenerateView(View[GenerateState]):
         self._rung_row = row("Context lengths", self.rungs)
         self._live = column((Card("", (self.output, 1)), 1), self.draw, spacing=8)
         tools = wrapping(self.transport, self._rung_row, row(self.coloring, self.legend), self._takeaway)
-        self.add(self.controls.lay_out(), tools, (self._live, 1), (self.ladder, 1))
+        # Above the prompt, the note about it would move the box while the user types.
+        self.add(self.controls.lay_out(), self.note, tools, (self._live, 1), (self.ladder, 1))
         self.body.setSpacing(8)
         self.tabs = self.controls.mode
         self._script: Script | None = None
@@ -164,7 +165,10 @@ class GenerateView(View[GenerateState]):
         output.set_outlines([Outline(here - int(size), here)] if len(frame.ranking) else [])
         if self.state.selected is None:
             output.selection = here if frame.written else None
-            if not before or (before.script, before.written) != (script, frame.written):
+            fresh = not before or before.script is not script
+            if fresh and output.lead and self.state.position is None:
+                output.scroll_to(output.lead)
+            elif fresh or (before and before.written != frame.written):
                 output.follow_end()
         else:
             output.select(here)
