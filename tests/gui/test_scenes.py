@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 from explorer.core.errors import InputError
 from explorer.core.files import state_folder
 from explorer.gui.classroom import lectern, storing
-from explorer.gui.classroom.scene import Scene
+from explorer.gui.classroom.scene import Scene, filled
 from explorer.gui.classroom.session import Session
 from explorer.gui.views import VIEWS
 
@@ -226,3 +226,21 @@ def test_a_lecturer_builds_a_lesson_from_their_own_scenes(explore, settle, qtbot
     builder.play_button.click()
     settle(window)
     assert window.lectern.player.caption.text() == "Context 5"
+
+
+def test_after_a_lesson_the_users_own_text_can_be_brought_back(explore, settle, qtbot, tmp_path):
+    (tmp_path / "two.lesson").write_text(json.dumps(LESSON))
+    window = explore("my own words", "table", n=1)
+    for _ in range(2):
+        window.lectern.open(tmp_path / "two.lesson")
+        settle(window)
+        window.lectern.player.stop()
+    qtbot.mouseClick(window.lectern.way_back.buttons[0], Qt.MouseButton.LeftButton)
+    settle(window)
+    workspace = window.workspace
+    assert (workspace.text.content, workspace.settings.n, workspace.view) == ("my own words", 1, "table")
+    assert not window.lectern.way_back.isVisible()
+
+
+def test_braces_that_name_no_value_stay_in_a_caption():
+    assert filled("{n} of {cat}", {"n": "2"}) == "2 of {cat}"

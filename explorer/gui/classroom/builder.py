@@ -60,6 +60,7 @@ class Builder(QFrame):
                 row(self.play_button, self.save_button, close, spacing=6),
             ),
         )
+        self.question.returnPressed.connect(self.caption.setFocus)
         self.caption.returnPressed.connect(self._add)
         self.hide()
 
@@ -72,6 +73,7 @@ class Builder(QFrame):
         self.title.setText(lesson.title)
         self._list(len(self.steps) - 1)
         self.show()
+        self.caption.setFocus()
 
     def finish(self) -> bool:
         """Close, unless the user would rather keep steps that are not saved."""
@@ -138,4 +140,8 @@ class Builder(QFrame):
         self.values_menu.clear()
         for name, value in (self._facts() or {}).items():
             title = f"{name}: {shortened(' '.join(value.split()))}".replace("&", "&&")
-            self.values_menu.addAction(title, partial(self.caption.insert, f"{{{name}}}"))
+            self.values_menu.addAction(title, partial(self._insert, name))
+
+    def _insert(self, name: str) -> None:
+        self.caption.insert(f"{{{name}}}")
+        self.caption.setFocus()

@@ -8,11 +8,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
+from explorer.core.display import shortened
+from explorer.core.text.samples import SAMPLES
 from explorer.gui.classroom.builder import Builder
 from explorer.gui.classroom.player import Player
 from explorer.gui.classroom.scene import Lesson, Scene
 from explorer.gui.widgets.export import ask_to_open, ask_to_save
 from explorer.gui.widgets.layout import fill
+from explorer.gui.widgets.notice import Notice
 from explorer.gui.workspace import Workspace
 
 SUFFIXES = (".scene", ".lesson")
@@ -42,10 +45,13 @@ class Lectern(QWidget):
         super().__init__()
         self._workspace = workspace
         self.player, self.builder = Player(workspace, facts), Builder(workspace, facts)
+        self.way_back = Notice(closable=True)
+        self._own: Scene | None = None
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        fill(layout, self.player, self.builder)
-        self.player.closed.connect(self._resume_building)
+        fill(layout, self.player, self.builder, self.way_back)
+        self.player.closed.connect(self._end)
+        workspace.text_closed.connect(self.way_back.clear)
         self.builder.play_wanted.connect(self._play)
         self.builder.save_wanted.connect(self._save_lesson)
         self.menu = QMenu(self)
@@ -77,16 +83,26 @@ class Lectern(QWidget):
             content.show(self._workspace)
 
     def _play(self, lesson: Lesson, step: int) -> None:
+        workspace = self._workspace
+        if not (self.player.isVisible() or self.way_back.isVisible()):
+            own = workspace.ready and all(workspace.text.name != sample.title for sample in SAMPLES)
+            self._own = Scene.of(workspace) if own else None
+        self.way_back.clear()
         self.builder.hide()
         self.player.play(lesson, step)
 
     def _build(self, lesson: Lesson) -> None:
         if self.builder.finish():
-            self.player.stop()
+            if self.player.isVisible():
+                self.player.stop()
             self.builder.edit(lesson)
 
-    def _resume_building(self) -> None:
+    def _end(self) -> None:
+        """A lesson brings its own texts, and the one that it displaced may exist nowhere else."""
         self.builder.setVisible(self.builder.active)
+        if (own := self._own) and own.text.content != self._workspace.text.content:
+            back = f"Back to {shortened(own.text.name)}", partial(own.show, self._workspace)
+            self.way_back.say("The lesson is over.", back)
 
     def _list_lessons(self) -> None:
         menu = self.menu

@@ -94,7 +94,7 @@ class Player(QFrame):
             beat.scene.show(self._workspace)
         where = f"{self.lesson.title}   ·   {beat.step + 1} of {len(self.lesson.steps)}"
         self.title.setText(f"{where}   ·   Make a prediction" if beat.asks else where)
-        self.caption.setText(filled(beat.words, {}))
+        self.caption.setText(filled(beat.words, None))
         self.next_button.setText(
             "Reveal" if beat.asks else "Next" if place + 1 < len(self.beats) else "Finish"
         )

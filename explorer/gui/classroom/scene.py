@@ -42,6 +42,6 @@ class Lesson:
     steps: tuple[Step, ...]
 
 
-def filled(caption: str, facts: Mapping[str, str]) -> str:
-    """`caption` with each `{name}` replaced by its fact, or by … while there is none."""
-    return PLACEHOLDER.sub(lambda match: facts.get(match[1], "…"), caption)
+def filled(caption: str, facts: Mapping[str, str] | None) -> str:
+    """`caption` with each `{name}` replaced by its fact, or by … while the facts are not known."""
+    return PLACEHOLDER.sub(lambda match: "…" if facts is None else facts.get(match[1], match[0]), caption)
