@@ -45,8 +45,11 @@ class Stage(QStackedWidget):
         self._sample = Button(
             "Open the sample", partial(workspace.open, partial(read_text, DEFAULT)), role="primary"
         )
-        self._placard = column(None, self.title, self.detail, row(None, self._sample, None), None)
+        self.resume = Button("Resume", self._follow, role="primary")
+        buttons = row(None, self._sample, self.resume, None)
+        self._placard = column(None, self.title, self.detail, buttons, None)
         self._sample.hide()
+        self.resume.hide()
         self.addWidget(self._placard)
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._describe)
@@ -70,6 +73,7 @@ class Stage(QStackedWidget):
         self.title.clear()
         self.detail.clear()
         self._sample.hide()
+        self.resume.hide()
         self._poll.start()
         self.setCurrentWidget(self._placard)
         if workspace.ready and not workspace.jobs.running(f"stage/{name}"):
@@ -120,3 +124,4 @@ class Stage(QStackedWidget):
         self.title.setText(f"{activity[0]}…" if activity else "Nothing to show yet")
         self.detail.setText("" if activity else "Open a text, drop a file here, or choose another view.")
         self._sample.setVisible(not (activity or self._workspace.ready))
+        self.resume.setVisible(not activity and self._workspace.ready)

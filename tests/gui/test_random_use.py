@@ -29,6 +29,7 @@ def sources(tmp_path, monkeypatch):
 
 def shown(window, settle, name):
     window.workspace.show_view(name)
+    window.stage.resume.click()
     settle(window)
     for transport in window.view.findChildren(Transport):
         transport.pause()
@@ -69,6 +70,16 @@ def test_a_token_of_an_earlier_tokenizer_leads_nowhere(explore, settle, monkeypa
     window.workspace.change(tokenizer="word")
     settle(window)
     assert window.workspace.pending_request is None
+
+
+def test_a_view_that_was_cancelled_while_it_opened_offers_to_resume(explore, settle, qtbot):
+    window = explore("sample:sam")
+    window.workspace.show_view("table")
+    window.workspace.cancel()
+    qtbot.waitUntil(window.stage.resume.isVisible)
+    window.stage.resume.click()
+    settle(window)
+    assert window.view.name == "table" and window.view.headline.text()
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MARKOV_EXPLORER_SEEDS", 1))))
