@@ -33,6 +33,7 @@ class Excerpt(QTextEdit):
         self.content, self.start, self.end = "", 0, 0
         self._spans: Callable[[int, int], Iterable[Span]] = lambda start, end: ()
         self._moving = False
+        self._sought: int | None = None
         self.setAccessibleName(name)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
@@ -59,8 +60,9 @@ class Excerpt(QTextEdit):
         self._highlight()
 
     def scroll_to(self, offset: int) -> None:
-        """Bring an offset to the upper third of the view."""
+        """Bring an offset to the upper third of the view. Resizing keeps it there, until the user scrolls."""
         self._put(offset, self.viewport().height() // 3)
+        self._sought = offset
 
     def offset_at(self, point: QPoint) -> int:
         units = self.content[self.start : self.end].encode("utf-16-le", "surrogatepass")
@@ -91,6 +93,7 @@ class Excerpt(QTextEdit):
         return len(before.encode("utf-16-le", "surrogatepass")) // 2
 
     def _load(self, offset: int) -> None:
+        self._sought = None
         self.start, self.end = max(0, offset - _REACH), min(len(self.content), offset + _REACH)
         if self.start:
             self.start = self.content.find("\n", self.start, self.start + _REACH // 4) + 1 or self.start
@@ -100,6 +103,7 @@ class Excerpt(QTextEdit):
         self._highlight()
 
     def _put(self, offset: int, height: int) -> None:
+        self._sought = None
         if self._near_edge(offset):
             self._load(offset)
         self._moving = True
@@ -116,7 +120,7 @@ class Excerpt(QTextEdit):
 
     def _follow(self) -> None:
         if not self._moving:
-            top = self.offset_at(QPoint(0, 0))
+            self._sought, top = None, self.offset_at(QPoint(0, 0))
             if self._near_edge(top):
                 self._put(top, self.cursorRect(self.cursor_at(top)).top())
             self._place_bar()
@@ -137,7 +141,10 @@ class Excerpt(QTextEdit):
         self._bar.setEnabled(self.verticalScrollBar().maximum() > 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        sought = self._sought
         super().resizeEvent(event)
+        if sought is not None:
+            self.scroll_to(sought)
         width = self._bar.sizeHint().width()
         self._bar.setGeometry(self.width() - width, 0, width, self.height())
 
