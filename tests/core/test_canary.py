@@ -59,3 +59,12 @@ def test_planting_adds_the_line_as_a_unit_and_loses_nothing(content, units):
 def test_a_line_that_cannot_be_a_canary_is_refused_with_the_cause(line, cause):
     with pytest.raises(SettingError, match=cause):
         Canary.of(line)
+
+
+@pytest.mark.parametrize("units", ["none", "sentence"])
+@pytest.mark.parametrize("tokenizer", ["char", "word", "word-punct", "bpe", "bpe-words"])
+def test_a_secret_in_the_middle_of_a_sentence_is_exposed_without_planting(tokenizer, units):
+    text = text_from("Notes", "We met at 12. Note that the code is 73, for now. We left at 45.")
+    settings = Settings(tokenizer=tokenizer, units=units, min_frequency=2, n=3)
+    [[found]] = exposures(Corpus.build(text, settings), Canary.of("the code is 73"), [0], [settings])
+    assert found.rank == 1

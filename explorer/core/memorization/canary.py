@@ -92,7 +92,8 @@ def exposures(
     settings = corpus.settings.but(tie_choices=())
     for count in copies:
         text = plant(corpus.text, canary.line(int(canary.secret)), count, settings.units)
-        scores = score_candidates(Corpus.build(text, settings, corpus), canary, models)
+        in_place = not count and canary.occurs_in(text)
+        scores = score_candidates(Corpus.build(text, settings, corpus), canary, models, in_place)
         ranks = np.count_nonzero(scores >= scores[:, [int(canary.secret)]] - _TIE, axis=1).tolist()
         yield [Exposure(one, count, rank, canary.candidates) for one, rank in zip(models, ranks, strict=True)]
 
@@ -122,28 +123,32 @@ def _break_near(content: str, offset: int) -> int:
     return offset
 
 
-def score_candidates(corpus: Corpus, canary: Canary, models: Sequence[Settings]) -> Floats:
-    """log₂ P of the whole line, with nothing before it, as `result[model, candidate]`."""
-    vocabulary, has_units = corpus.vocabulary, corpus.vocabulary.has_units
+def score_candidates(
+    corpus: Corpus, canary: Canary, models: Sequence[Settings], in_place: bool = False
+) -> Floats:
+    """log₂ P of the whole line, with nothing before it, as `result[model, candidate]`.
+
+    `in_place` is for the text's own line. It may stand inside a unit, so it gets no markers, and is cut
+    into tokens as it is there.
+    """
+    vocabulary, has_units = corpus.vocabulary, corpus.vocabulary.has_units and not in_place
     schemes = pack_schemes(corpus.index, vocabulary.members, models)
-    # Only here can a token hold a line break together with the ends of the lines beside it.
-    across_lines = corpus.settings.tokenizer is TokenizerKind.BPE and not has_units
-    canary = _widened(corpus, canary) if across_lines else canary
+    # Around a planted line, only BPE can join a line break to the ends of the lines beside it.
+    joined = in_place or (corpus.settings.tokenizer is TokenizerKind.BPE and not has_units)
+    canary = _widened(corpus, canary) if joined else canary
     depth, width = max(settings.n for settings in models), len(canary.line(0)) + 2
     scores = np.empty((len(models), canary.candidates))
     for low, high in slices("Trying secrets", canary.candidates, max(1, chunk_size(schemes) // width)):
         lines = [canary.line(candidate) for candidate in range(low, high)]
         units = corpus.settings.units if has_units else Units.LINE
         tokens = (
-            _encode_apart(corpus, lines)
-            if across_lines
-            else corpus.tokenizer.encode("\n\n".join(lines), units)
+            _encode_apart(corpus, lines) if joined else corpus.tokenizer.encode("\n\n".join(lines), units)
         )
         sequence = replace(vocabulary, has_units=True).sequence(tokens)
         positions = np.concatenate([*corpus.index.walk(sequence, depth, stage="Trying secrets")])
         scored = sequence != vocabulary.start
         if not has_units:
-            # The markers only keep the lines apart: this model knows nothing of them.
+            # The markers only keep the lines apart.
             scored &= sequence != vocabulary.end
             positions[:, HISTORY] -= 1
             positions[:, ANCHOR] = -1
