@@ -145,7 +145,7 @@ def test_a_secret_that_the_text_already_has_is_ranked_without_planting(page, set
     view.change(copies=0)
     settle(window)
     assert view.headline.text().startswith("Not planted, 73 is the model's guess number 1 of 100")
-    assert view.leaks.context_card.title.text() == "The first guess from context 2 up"
+    assert view.leaks.context_card.title.text() == "It is the first guess from context 2 up"
 
 
 def test_copied_runs_and_extractable_passages_are_saved_as_csv(page, settle, monkeypatch, tmp_path, qtbot):
@@ -166,3 +166,12 @@ def test_copied_runs_and_extractable_passages_are_saved_as_csv(page, settle, mon
     ]
     view.change(section=Section.EXTRACTION, prefix=1, suffix=3)
     assert saved(view.extraction.map)[1] == ["a", "b c d", "2", "7", "1.0"]
+
+
+def test_the_source_of_a_run_stays_in_sight_when_the_window_is_resized(page, settle):
+    window, view = page(Section.SOURCE, "sample:detective", n=4, units="none")
+    excerpt = view.source.excerpt
+    window.resize(1900, 720)
+    settle(window)
+    start = excerpt.cursor_at(excerpt.start + highlighted(excerpt)[0][0])
+    assert excerpt.viewport().rect().contains(excerpt.cursorRect(start))

@@ -1,9 +1,11 @@
 """The row of classes: each can be renamed or removed, and others added."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+from numpy.typing import NDArray
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
@@ -17,6 +19,7 @@ from explorer.gui.widgets.controls import Button, line_edit
 from explorer.gui.widgets.export import ask_to_open
 from explorer.gui.widgets.labels import describe
 from explorer.gui.widgets.layout import wrapping
+from explorer.gui.widgets.table import strings
 
 # A class has a sign of its own as well as a colour.
 _ICONS = ("circle", "square", "triangle", "rhombus", "star", "hexagon")
@@ -25,6 +28,11 @@ _SIGNS = "●■▲◆★⬢"
 
 def sign(place: int) -> str:
     return _SIGNS[place % len(_SIGNS)]
+
+
+def signed(names: Sequence[str]) -> NDArray[Any]:
+    """A table's column of classes."""
+    return strings([f"{sign(place)} {name}" for place, name in enumerate(names)])
 
 
 class ClassRow(QWidget):

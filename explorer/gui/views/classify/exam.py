@@ -13,11 +13,12 @@ from explorer.core.classify import Outcome
 from explorer.core.display import percent
 from explorer.core.settings import describe_context
 from explorer.gui.theme import theme
+from explorer.gui.views.classify.classes import sign, signed
 from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, fill
 from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
-from explorer.gui.widgets.table import Column, DataTable, strings
+from explorer.gui.widgets.table import Column, DataTable
 
 
 class ExamPage(QWidget):
@@ -43,7 +44,7 @@ class ExamPage(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(12)
-        fill(layout, (self.extrinsic, 1), (self.intrinsic, 1), (matrix, 1))
+        fill(layout, (self.extrinsic, 4), (self.intrinsic, 4), (matrix, 5))
 
     def show_outcomes(self, names: Sequence[str], outcomes: Sequence[Outcome], current: Outcome) -> None:
         lengths = self._lengths = [outcome.settings.n for outcome in outcomes]
@@ -63,12 +64,14 @@ class ExamPage(QWidget):
         for plot in (self.accuracy, self.perplexity):
             plot.show_rule(current.settings.n, movable=True)
         matrix = current.confusion
-        titles = [*names] + ["Undecided"] * bool(matrix[:, -1].any())
+        signs = [sign(place) for place in range(len(names))]
+        # More than two names do not fit side by side.
+        titles = [*(signs if len(names) > 2 else names)] + ["Tie"] * bool(matrix[:, -1].any())
         cells = [
             Column(title, matrix[:, column], paint=partial(_paint_cell, matrix, column), stretch=True)
             for column, title in enumerate(titles)
         ]
-        self.confusion.show_columns([Column("", strings(names)), *cells])
+        self.confusion.show_columns([Column("", signed(names)), *cells])
 
 
 def _paint_cell(matrix: Longs, column: int, painter: QPainter, rect: QRectF, line: int) -> None:

@@ -15,14 +15,13 @@ from explorer.core.display import number, percent, shortened, visible
 from explorer.core.settings import Settings
 from explorer.core.text.text import Text
 from explorer.gui.theme import theme
-from explorer.gui.views.classify.classes import sign
+from explorer.gui.views.classify.classes import sign, signed
 from explorer.gui.widgets.chips import Chip
 from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.flow import TokenFlow
-from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, fill
 from explorer.gui.widgets.lines import Box
-from explorer.gui.widgets.table import Column, DataTable, bars, strings
+from explorer.gui.widgets.table import Column, DataTable, bars
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +63,14 @@ class PassagePage(QWidget):
         self._judgement: Judgement | None = None
         self.flow = _SignedFlow("Tokens by the class that they favour", size=19)
         self.table = DataTable("Probability of each class")
-        key = "A token wears the class that predicts it best: the deeper, the further ahead. Click one."
+        key = "Each token is coloured by the class that predicts it best"
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(12)
         fill(
             layout,
-            (Card("Passage", passage, (self.flow, 1), Label(key, "muted", wrap=True)), 4),
-            (Card("Which class wrote it?", (self.table, 1), tools=(export_button(self.table),)), 3),
+            (Card(key, passage, (self.flow, 1)), 1),
+            (Card("Which class wrote it?", (self.table, 1), tools=(export_button(self.table),)), 1),
         )
 
     def show_judgement(self, judgement: Judgement) -> None:
@@ -115,10 +114,9 @@ class PassagePage(QWidget):
         def paint(painter: QPainter, rect: QRectF, row: int) -> None:
             bars(np.nan_to_num(shares), row)(painter, rect, row)
 
-        signed = {name: f"{sign(place)} {name}" for place, name in enumerate(names)}
         self.table.show_columns(
             [
-                Column("Class", strings(names), signed.__getitem__),
+                Column("Class", signed(names)),
                 Column("Probability", shares, chance, about="By Bayes' rule, with equal priors"),
                 Column("", shares, paint=paint, stretch=True),
                 *chosen,

@@ -107,7 +107,8 @@ class ExtractionPage(Page):
             self.answer(
                 f"Given {counted(window.prefix, 'token')}, the greedy model recites the next "
                 f"{window.suffix:,} at {share} of all places.",
-                f"Dots mark where no window fits within a {corpus.settings.units}."
+                f"Only places with room for both within a {corpus.settings.units} count: "
+                f"{chart.extraction.windows:,} of {len(corpus.tokens):,}. Dots mark the others."
                 * corpus.vocabulary.has_units,
             )
         else:

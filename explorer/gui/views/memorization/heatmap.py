@@ -12,14 +12,14 @@ from explorer.core.arrays import Floats
 from explorer.gui.theme import mix, theme
 from explorer.gui.widgets.labels import tooltip
 
-_TICKS = (0, 0.001, 0.01, 0.1, 0.5, 1)
+_TICKS = (0, 0.01, 0.1, 0.5, 1)
 _SHADES = 64
 _LARGEST_CELL = 44
 
 
 def _warmth(probability: float) -> float:
-    """The fourth root tells 0.001 from 0, and still 0.5 from 1."""
-    return float(probability**0.25)
+    """The fourth root tells 0.001 from 0, and the probability itself 0.7 from 1."""
+    return float(probability**0.25 + probability) / 2
 
 
 def probability_color(probability: float) -> QColor:

@@ -156,7 +156,7 @@ class LeaksPage(Page):
         self.facts = {"rank": rank, "candidates": f"{chosen.candidates:,}", "exposure": exposure}
         first = holds_from({one.settings.n: one.rank == 1 for one in plantings.results[chosen.copies]})
         self.context_card.title.setText(
-            "Exposure against n" if first is None else f"The first guess from context {first} up"
+            "Exposure against n" if first is None else f"It is the first guess from context {first} up"
         )
         sentence = (
             f"{_times(chosen.copies)}, {plantings.canary.secret} is the model's guess number {rank} of "
@@ -197,7 +197,6 @@ class LeaksPage(Page):
                 f"The leftmost bars include {counted(int(impossible), 'passage')} of probability 0."
             )
         self.answer(
-            f"A training passage outscores a new one {percent(auc)} of the time: the AUC is {auc:.3f}, where "
-            "guessing gives 0.5.",
+            f"A training passage outscores a new one {percent(auc)} of the time (the AUC); chance is 50%.",
             " ".join(remarks),
         )

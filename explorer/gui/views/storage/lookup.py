@@ -26,7 +26,8 @@ def verdict(lookup: Lookup) -> str:
         low, high = 2**quantum // 2, 2**quantum - 1
         answer = "never" if not quantum else "once" if quantum == 1 else f"{low:,} to {high:,} times"
         truth = "Right" if lookup.count >= low else "A false positive"
-        return f"The filter says {answer}. {truth}: the count is {lookup.count:,}. Score {chance}."
+        score = f" Score {chance}." * lookup.found
+        return f"The filter says {answer}. {truth}: the count is {lookup.count:,}.{score}"
     if isinstance(trace, Search):
         sought = f"the hash {trace.sought}" if lookup.recipe.format == Format.HASHED else "the line"
         work = f"{counted(len(trace.probes), 'probe')} for {sought}"

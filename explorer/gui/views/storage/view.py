@@ -145,8 +145,8 @@ class StorageView(View[StorageState]):
         self.plot.show_series(results.series(shelf, chosen), y=results.perplexity_axis(shelf))
         self.table.show_columns(results.columns(shelf.results))
         self.restyle()
-        unknown = f"{percent(exact.unknown / exact.tokens)} unknown and left out"
-        self.remark.setText(f"{counted(exact.tokens, 'test token')}, {unknown}. {shelf.results[-1].remark}")
+        unknown = f", {percent(exact.unknown / exact.tokens)} unknown and left out" * bool(exact.unknown)
+        self.remark.setText(f"{counted(exact.tokens, 'test token')}{unknown}. {shelf.results[-1].remark}")
         if chosen in shelf.forms:
             self.table.select(list(Format).index(chosen))
             self.headline.setText(results.headline(shelf, chosen))
