@@ -62,14 +62,17 @@ class Vocabulary:
     def label(self, token: int) -> str:
         return escaped(self.labels[token]) if token < self.end else MARKERS[token - self.end]
 
+    def find(self, label: str) -> int | None:
+        """The id that `label` writes this way, whether or not it is in V."""
+        if label in MARKERS:
+            return self.end + MARKERS.index(label)
+        plain = label[1:] if _LIKE_A_MARKER.fullmatch(label) else label
+        return self.labels.index(plain) if plain in self.labels else None
+
     def token(self, label: str) -> int:
         """The id of a token of V, written as `label` writes it."""
-        if label in MARKERS:
-            token = self.end + MARKERS.index(label)
-        else:
-            plain = label[1:] if _LIKE_A_MARKER.fullmatch(label) else label
-            token = self.labels.index(plain) if plain in self.labels else UNKNOWN
-        if token == UNKNOWN or not self.members[token]:
+        token = self.find(label)
+        if token is None or not self.members[token]:
             raise InputError(
                 f"“{label}” is not a token of this text. Write it as the table does, spaces included, "
                 "or ask for <unk>, which stands for all unknown tokens."

@@ -216,7 +216,7 @@ class ModelBar(QFrame):
         applying = {name for name in self._options if merging or name not in _MERGING} - {"pretrained"}
         changed = {name for name in applying if getattr(settings, name) != getattr(defaults, name)}
         shown = applying - {"tie_choices"} | changed if unfolded else set(changed)
-        if self._naming_pretrained or settings.pretrained:
+        if self._naming_pretrained or (settings.pretrained and (unfolded or not theme.presenting)):
             shown.add("pretrained")
         if settings.pretrained:
             self._pretrained.setText(settings.pretrained)

@@ -56,4 +56,7 @@ class Sidebar(QFrame):
         narrow = theme.presenting or theme.scale > 1.3
         for title, button in self.buttons.items():
             button.setText("" if narrow else f"  {title}")
-        self.setFixedWidth(theme.px(46 if narrow else 160) + 17)
+            # The style sheet aligns a button by its text, and is not read again when that changes.
+            button.style().unpolish(button)
+            button.style().polish(button)
+        self.setFixedWidth(theme.px(43 if narrow else 160) + 17)

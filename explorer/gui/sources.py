@@ -16,13 +16,12 @@ from explorer.core.text.samples import HOMEWORK, MODEL_WRITTEN, SAMPLES
 from explorer.core.text.sources import is_address, read_texts, sources_name, text_from
 from explorer.core.text.text import Text
 from explorer.gui.theme import preferences
-from explorer.gui.views.text.state import TextState
+from explorer.gui.views.text.state import FIRST_LINES, TextState
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.workspace import Workspace
 
 _MOST_RECENT = 8
 _KINDS = f"Texts ({' '.join(f'*{suffix}' for suffix in (*SUFFIXES, '.zip'))});;All files (*)"
-_FIRST_LINES = "type your own sentences here\none sentence on each line"
 
 
 class OpenMenu(QMenu):
@@ -95,7 +94,7 @@ class OpenMenu(QMenu):
         self.open_data(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def _start_typing(self) -> None:
-        text = Text("My text", _FIRST_LINES, HOMEWORK)
+        text = Text("My text", FIRST_LINES, HOMEWORK)
         self._workspace.restore(text, HOMEWORK, "text", {"text": TextState(editing=True)})
 
 

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLineEdit, QTableView
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QTableView
 
 from explorer.gui.requests import ShowInTable, ShowInText
 from explorer.gui.views.table.state import Section
@@ -208,3 +208,15 @@ def test_every_section_survives_an_awkward_text(user, text, settings):
         me.open_tab(section)
         me.window.grab()
         assert me.view.headline.text() and not me.view.problem.text()
+
+
+def test_a_wrapped_book_opens_on_a_word_and_offers_to_join_its_lines(explore, qtbot, settle, tmp_path):
+    book = tmp_path / "book.txt"
+    book.write_text(
+        "".join(f"w{line} x{line} y{line} sailing round the\n" for line in range(9)) + "round the cape"
+    )
+    user = User(explore(book, "table"), qtbot, settle)
+    assert cells(user.table, "Token") == [("⏎",), ("cape",)] and user.view.facts()["token"] == "cape"
+    buttons = user.view.findChildren(QPushButton)
+    user.click(next(button for button in buttons if button.text() == "Join wrapped lines"))
+    assert len(cells(user.table, "Token")) > 2 and ("⏎",) not in cells(user.table, "Token")

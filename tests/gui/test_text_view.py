@@ -161,7 +161,6 @@ def test_homework_is_typed_into_a_new_text(explore, settle):
     QTest.keyClick(window, Qt.Key.Key_N, CONTROL)
     settle(window)
     assert window.focusWidget() is window.view.editor
-    QTest.keyClick(window.view.editor, Qt.Key.Key_A, CONTROL)
     QTest.keyClicks(window.view.editor, "<s> a b a </s>")
     settle(window)
     assert figures(window.view) == ["14 characters", "3 tokens", "2 types", "1 line"]

@@ -22,12 +22,6 @@ class Labels:
     joined: str
     ends: Longs
 
-    def token(self, label: str) -> int | None:
-        for spelling in dict.fromkeys([label, with_blanks(label)] if label else []):
-            if len(found := np.flatnonzero(self.strings == spelling)):
-                return int(found[0])
-        return None
-
     def containing(self, search: str) -> Flags:
         """Which labels hold these characters, in either case."""
         search = with_blanks(search)

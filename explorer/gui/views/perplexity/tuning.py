@@ -52,6 +52,7 @@ class TuningPage(Page):
         for name, button in self.methods.buttons.items():
             button.clicked.connect(partial(self._choose_method, name))
         self.apply = Button("Apply to the model", self._apply, "check", "primary")
+        self.apply.setEnabled(False)
         self.plot = Plot("Search", _ITERATION, _PERPLEXITY)
         self.weights = Plot("Weights by iteration", _ITERATION, Axis("Weight", limits=(0, None)))
         self.table = DataTable("Tuned parameters")

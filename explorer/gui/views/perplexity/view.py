@@ -40,7 +40,7 @@ class PerplexityView(View[PerplexityState]):
             Section.TUNING: ("Tuning", self.tuning),
             Section.SURPRISE: ("Why this number?", self.surprise),
         }
-        self.tabs = self.add_tabs("section", self._pages)
+        self.add_tabs("section", self._pages)
         self.strip = SplitStrip()
         self.strip.changed.connect(lambda shares: self.change(shares=shares))
         self.files = {

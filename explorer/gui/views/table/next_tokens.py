@@ -1,6 +1,6 @@
 """The section that lists what follows one context."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,10 +9,10 @@ from explorer.core.counts.index import Index
 from explorer.core.display import counted, number, percent
 from explorer.core.expression import as_fraction, decimal
 from explorer.core.smoothing import METHODS
-from explorer.core.table.labels import labels_of
 from explorer.core.table.offers import OtherCuts, other_cuts
-from explorer.core.table.phrases import Phrase
+from explorer.core.table.phrases import Phrase, with_blanks
 from explorer.core.table.rows import NextTokens
+from explorer.core.text.sources import reread
 from explorer.gui.view import View
 from explorer.gui.views.table.columns import Legend, Listing, list_tokens
 from explorer.gui.views.table.context_bar import ContextBar
@@ -37,12 +37,14 @@ class _Selection:
 
 
 def _select(listing: Listing, label: str) -> _Selection:
-    """The token with this label; or the first row's; or the commonest after the context's seen part."""
-    rows = listing.rows
-    token = labels_of(rows.model.corpus.vocabulary).token(label)
-    if token is None:
-        tokens = listing.tokens
-        token = int(tokens[0] if len(tokens) else rows.model.distribution(rows.seen_part).counts.argmax())
+    """The token with this label; or the first that is not blank; or the commonest after the seen part."""
+    rows, vocabulary = listing.rows, listing.rows.model.corpus.vocabulary
+    token = vocabulary.find(label)
+    if token is None and label:
+        token = vocabulary.find(with_blanks(label))
+    if token is None or not label:
+        tokens = sorted(listing.tokens[:3].tolist(), key=lambda one: vocabulary.label(one).isspace())
+        token = tokens[0] if tokens else int(rows.model.distribution(rows.seen_part).counts.argmax())
     return _Selection(listing, token, gather(listing.models, rows.table.context, token))
 
 
@@ -50,6 +52,13 @@ def _other_cuts(rows: NextTokens) -> OtherCuts:
     """Those of all that was typed or, if that leaves an unseen context without help, of what counts."""
     cuts = other_cuts(rows.model.corpus, rows.history)
     return cuts if cuts.count or rows.table.total else other_cuts(rows.model.corpus, rows.table.context)
+
+
+def _led_by_wrapping(rows: NextTokens) -> bool:
+    """Whether a line break is the top row, in a file whose lines could still be joined."""
+    text, vocabulary = rows.model.corpus.text, rows.model.corpus.vocabulary
+    top = [vocabulary.label(token) for token in rows.seen[:1]]
+    return top == ["\n"] and bool(text.original and text.original.sources) and not text.reading.join_lines
 
 
 def _prepare(index: Index) -> object:
@@ -73,12 +82,12 @@ class NextTokensPage(Page):
         self.compare = view.bind(Choice(methods), "compare", "Second method", "Put a second method beside it")
         self.filter = view.bind(line_edit("Find a token"), "filter", "Find a token")
         self.fold = Button("", self._toggle, "chevron-right", "flat")
-        self.legend, self.summary = Legend(), Label(role="muted", wrap=True)
+        self.legend, self.summary = Legend(), Label(role="small", wrap=True)
         describe(self.summary, "Entropy", "The branching factor is 2 to the power of the entropy.")
         tools = row((self.filter, 1), self.compare, export_button(self.table))
         card = Card("", tools, (self.table, 1), wrapping(self.fold, self.legend), self.summary)
         card.body.setSpacing(4)
-        self._panes, self._comparing = split((card, 11), (self.panel, 10)), False
+        self._panes, self._comparing = split((card, 12), (self.panel, 10)), False
         self.add(self.bar, self.notice, (self._panes, 1))
 
     def refresh(self) -> None:
@@ -95,7 +104,7 @@ class NextTokensPage(Page):
         self.bar.show_context(rows)
         if self._comparing != (len(listing.models) > 1):
             self._comparing = not self._comparing
-            self._panes.setSizes([13_500, 7_500] if self._comparing else [11_000, 10_000])
+            self._panes.setSizes([13_500, 7_500] if self._comparing else [12_000, 10_000])
         unsmoothed = "Without smoothing, nothing can follow an unseen context."
         self.table.placeholder = "No token matches the search." if listing.opened else unsmoothed
         self.table.show_columns(listing.columns)
@@ -155,6 +164,7 @@ class NextTokensPage(Page):
 
     def _advise(self, rows: NextTokens, cuts: OtherCuts) -> None:
         corpus, words, remedies = rows.model.corpus, [], list[Remedy]()
+        chosen = self.view.state.context is not None
         if not rows.table.total:
             part = quoted([*map(corpus.vocabulary.label, rows.seen_part)])
             words.append(
@@ -162,12 +172,20 @@ class NextTokensPage(Page):
             )
             if rows.table.seen:
                 remedies.append(("Go to that part", partial(self.visit, Phrase.of(corpus, rows.seen_part))))
-        if cuts.count:
+        if cuts.count and chosen:
             words.append(f"{quoted([cuts.characters])} occurs {counted(cuts.count, 'time')} as other tokens:")
             for offer in cuts.offers[: 3 - len(remedies)]:
                 title = f"{ending(offer.labels, ' · ', 20)}  ({offer.total:,})"
                 remedies.append((title, partial(self.visit, offer.phrase)))
+        if not chosen and _led_by_wrapping(rows):
+            words.append("⏎ is a line break. If this text's lines were only cut to fit a page, join them.")
+            remedies.append(("Join wrapped lines", self._join_lines))
         self.notice.say(" ".join(words), *remedies)
+
+    def _join_lines(self) -> None:
+        workspace = self.view.workspace
+        work = partial(reread, workspace.text, replace(workspace.text.reading, join_lines=True))
+        self.view.compute(work, workspace.edit, purpose="reading")
 
     def _label(self, row: int) -> str:
         return str(self.table.source.columns[0].values[row])
@@ -184,11 +202,11 @@ class NextTokensPage(Page):
             self.visit(self.listing.rows.after(int(self.listing.tokens[row])))
 
     def _toggle(self) -> None:
-        """Opening selects the most probable unseen token, which brings those rows into sight."""
+        """Opening selects the most probable unseen token but <unk>, which brings those rows into sight."""
         if self.listing and not self.view.state.unseen:
             table, vocabulary = self.listing.rows.table, self.listing.rows.model.corpus.vocabulary
             unseen = table.members[table.counts[table.members] == 0]
-            best = int(unseen[table.probabilities[unseen].argmax()])
+            best = int(unseen[(table.probabilities[unseen] - (unseen == vocabulary.unknown)).argmax()])
             self.view.change(unseen=True, token=vocabulary.label(best))
         else:
             self.view.change(unseen=False, token="")

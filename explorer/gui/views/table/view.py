@@ -25,11 +25,11 @@ class TableView(View[TableState]):
             Section.GRID: ("Bigram grid", self.grid),
             Section.SCORE: ("Score a sentence", self.score),
         }
-        self.tabs = self.add_tabs("section", self._pages)
+        self.add_tabs("section", self._pages)
 
     @property
     def page(self) -> Page:
-        return self._pages[self.tabs.value()][1]
+        return self._pages[self.state.section][1]
 
     def refresh(self) -> None:
         if self.page is not self.browse:

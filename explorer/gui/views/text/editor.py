@@ -10,6 +10,7 @@ from explorer.core.errors import InputError
 from explorer.core.files import replacing
 from explorer.core.text.cleaning import clean
 from explorer.core.text.text import Text
+from explorer.gui.views.text.state import FIRST_LINES
 from explorer.gui.widgets.export import ask_to_save
 from explorer.gui.workspace import Workspace
 
@@ -90,6 +91,8 @@ class Editor(QPlainTextEdit):
         self.blockSignals(True)
         self.setPlainText(self._content if self.usable else "")
         self.blockSignals(False)
+        if self._content == FIRST_LINES:
+            self.selectAll()
 
     def _read(self) -> None:
         # Unlike `toPlainText`, the raw text keeps U+2028 and the like as they were read.

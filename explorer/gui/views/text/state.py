@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from explorer.gui.workspace import OF_TEXT
 
+FIRST_LINES = "type your own sentences here\none sentence on each line"
+"""What a new text holds, since a model needs some words."""
+
 
 @dataclass(frozen=True)
 class TextState:

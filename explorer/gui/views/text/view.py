@@ -58,8 +58,7 @@ def _find(corpus: Corpus, query: str, label: str) -> tuple[Matches, int | None]:
     """The places to mark, and the id of the token if they are a token's."""
     if query or not label:
         return find_phrase(corpus.text.content, query), None
-    vocabulary = corpus.vocabulary
-    token = next((token for token in range(vocabulary.end) if vocabulary.label(token) == label), None)
+    token = corpus.vocabulary.find(label)
     return (_NO_MATCHES if token is None else find_token(corpus.tokens, token)), token
 
 
