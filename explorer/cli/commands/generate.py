@@ -36,7 +36,7 @@ def run(
     size = copy_filter if copy_filter_tokens is None else copy_filter_tokens
     limit = None if size is None else Length(size, in_tokens=copy_filter is None)
     shape = Shape(limit, temperature, top_k, top_p)
-    sampling = Sampling(length, fresh_seed() if seed is None else seed, prompt, shape)
+    sampling = Sampling(length, fresh_seed() if seed is None else seed, clean_typed(prompt), shape)
     text = options.read(source)
     result = generate(Model.train(text, options.settings(text.defaults)), sampling)
     if as_json:
