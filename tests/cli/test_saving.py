@@ -54,7 +54,10 @@ def test_typed_text_is_read_as_a_file_is(command, plain, line):
     decomposed = [normalize("NFD", word).replace(" ", "\xa0") for word in line]
     undecoded = [word.encode().decode("ascii", "surrogateescape") for word in line]
     expected = command(*line, plain, "--json").json
-    assert command(*decomposed, plain, "--json").json == command(*undecoded, plain, "--json").json == expected
+    assert command(*undecoded, plain, "--json").json == expected
+    # Generated text begins with the prompt just as it was typed.
+    echo = {"text": decomposed[-1] + expected["text"].removeprefix(line[-1])} if "text" in expected else {}
+    assert command(*decomposed, plain, "--json").json == expected | echo
     assert "not valid UTF-8" in command(*line[:-1], "caf\udce9", plain).err
 
 

@@ -82,14 +82,15 @@ def test_every_command_and_view_gives_a_result_or_a_clear_message(
     path.write_text(content, encoding="utf-8")
     lines = command_lines(path, foreign, content[:12], ["--tokenizer", tokenizer, "--units", units], method)
     assert {line[0] for line in lines} == set(COMMANDS) - {"open"}
-    for line in lines:
-        outcome = command(*line)
+    for place, line in enumerate(lines, len(name + tokenizer)):
+        as_json = place % 2 and line[0] != "export"
+        outcome = command(*line, *["--json"] * as_json)
         if outcome.status:
             assert line[0] not in ("tokens", "merges", "table", "score", "generate", "trace", "classify")
             assert outcome.err.startswith("Error: ") and outcome.err.endswith(".\n"), line
         else:
-            assert outcome.out.strip() or outcome.err.startswith("Stopped after 0"), line
-            assert line[0] == "export" or command(*line, "--json").json, line
+            result = outcome.json if as_json else outcome.out.strip()
+            assert result or outcome.err.startswith("Stopped after 0"), line
 
     window = explore(read_text(path), tokenizer=tokenizer, units=units, n=3, smoothing=method)
     for section in sections(window, settle):

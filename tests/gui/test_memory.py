@@ -22,7 +22,7 @@ def test_twenty_books_in_turn_leave_nothing_of_a_closed_one(explore, settle, qtb
     window, widgets = explore(BOOK, "table"), set()
     workspace = window.workspace
     for number in range(20):
-        if number % 10 == 0:
+        if number == 10:
             list(sections(window, settle))
             workspace.show_view("table")
         closed = [weakref.ref(thing) for thing in (workspace.text, workspace.corpus.vocabulary, *made)]

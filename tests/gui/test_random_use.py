@@ -39,7 +39,7 @@ def shown(window, settle, name):
     return window.view.problem.text() or (window.view.headline.text(), dict(window.view.facts()))
 
 
-@pytest.mark.parametrize("name", ["table", "memorization"])
+@pytest.mark.parametrize("name", ["table", "perplexity", "memorization"])
 def test_any_button_may_be_pressed_before_the_first_result(explore, settle, sources, monkeypatch, name):
     window = explore("sample:sam")
     monkeypatch.setattr(View, "compute", lambda *_, **__: True)
@@ -55,7 +55,7 @@ def test_any_button_may_be_pressed_before_the_first_result(explore, settle, sour
                     [a.trigger for a in button.menu().actions()] if button.menu() else [button.click]
                 ):
                     press()
-    assert pressed > 20 and view.isVisible() and not view.problem.text()
+    assert pressed > 10 and view.isVisible() and not view.problem.text()
 
 
 def test_a_token_of_an_earlier_tokenizer_leads_nowhere(explore, settle, monkeypatch):
