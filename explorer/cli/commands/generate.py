@@ -9,6 +9,7 @@ from explorer.core.errors import SettingError
 from explorer.core.generation import Mark, Run, Sampling, Shape, fresh_seed, generate
 from explorer.core.memorization.trace import DEFAULT_LENGTH, Length
 from explorer.core.model import Model
+from explorer.core.text.cleaning import clean_typed
 
 IMPLIED = {"--copy-filter": DEFAULT_LENGTH.size}
 
