@@ -34,7 +34,7 @@ class View(QWidget, Generic[State]):
         self.headline = Label(role="headline", wrap=True)
         self.problem, self.note = Notice(problem=True), Notice()
         self.tabs: Segmented | None = None
-        """What Ctrl+Tab steps through."""
+        """The sections that the keyboard steps through."""
         self._bindings: list[tuple[str, Binding]] = []
         self._keys: dict[str, object] = {}
         self._stale: set[str] = set()
@@ -107,7 +107,7 @@ class View(QWidget, Generic[State]):
         self._bindings.append((field, binding))
         return control
 
-    def add_tabs(self, field: str, pages: Mapping[Any, tuple[str, QWidget]], *tools: QWidget) -> Segmented:
+    def add_tabs(self, field: str, pages: Mapping[Any, tuple[str, QWidget]], *tools: QWidget) -> None:
         """Tabs and `tools` above the headline, and pages below it. `pages` maps a value to title and page."""
         tabs = self.bind(Segmented({value: title for value, (title, _) in pages.items()}), field, "Section")
         stack = _Pages()
@@ -118,7 +118,6 @@ class View(QWidget, Generic[State]):
         stack.setCurrentWidget(pages[tabs.value()][1])
         self._layout.insertWidget(0, row(tabs, None, *tools))
         self.tabs = tabs
-        return tabs
 
     def compute(
         self,

@@ -130,8 +130,8 @@ class Window(QMainWindow):
             "Ctrl+/": partial(self.show_manual, "keyboard"),
             "Ctrl+]": partial(self._step_context, 1),
             "Ctrl+[": partial(self._step_context, -1),
-            "Ctrl+Tab": partial(self._step_section, 1),
-            "Ctrl+Shift+Tab": partial(self._step_section, -1),
+            "Ctrl+PgDown": partial(self._step_section, 1),
+            "Ctrl+PgUp": partial(self._step_section, -1),
             "Ctrl+Q": self.close,
             "Esc": self._escape,
         }

@@ -25,10 +25,10 @@ def test_tab_enters_a_view_at_its_top_and_a_ring_follows_it(explore, settle, qtb
     assert rings == [window.view.controls.seed]
 
 
-def test_control_tab_steps_through_the_sections_of_a_view(explore, settle, qtbot):
+def test_control_page_down_steps_through_the_sections_of_a_view(explore, settle, qtbot):
     window = explore("sample:dogs", "tokens")
     for page in (window.view.trial, window.view.vocabulary, window.view.merges):
-        qtbot.keyClick(window, Key.Key_Tab, CONTROL)
+        qtbot.keyClick(window, Key.Key_PageDown, CONTROL)
         settle(window)
         assert page.isVisible()
 

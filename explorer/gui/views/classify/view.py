@@ -37,7 +37,7 @@ class ClassifyView(View[ClassifyState]):
         self.passage.textEdited.connect(lambda: self.change(token=-1))
         self.exam_page = ExamPage(self._length, lambda n: self.workspace.change(n=n))
         self.add(self.classes)
-        self.tabs = self.add_tabs(
+        self.add_tabs(
             "section",
             {
                 Section.PASSAGE: ("Try a passage", self.passage_page),

@@ -28,7 +28,7 @@ class MemorizationView(View[MemorizationState]):
             "What helps?": self.remedies,
         }
         self._pages: dict[Section, Page] = {page.section: page for page in titled.values()}
-        self.tabs = self.add_tabs("section", {page.section: (title, page) for title, page in titled.items()})
+        self.add_tabs("section", {page.section: (title, page) for title, page in titled.items()})
 
     def refresh(self) -> None:
         page = self._pages[self.state.section]
