@@ -47,7 +47,6 @@ QPushButton[role="navigation"] {
     background: transparent; border-color: transparent; text-align: left; padding: 7px 12px; }
 QPushButton[role="flat"]:hover, QPushButton[role="link"]:hover, QPushButton[role="navigation"]:hover {
     background: $sunken; }
-QPushButton[role="navigation"][text=""] { text-align: center; }
 QPushButton[role="navigation"]:checked { background: $accent_soft; color: $accent; font-weight: 600; }
 QFrame[role="segments"] { background: $sunken; border-radius: 9px; }
 QPushButton[role="segment"] {

@@ -244,7 +244,7 @@ def test_the_sampling_controls_are_folded_away_unless_one_is_in_use(user):
     assert not controls.temperature.isVisible()
     user.view.change(temperature=0.5)
     user.wait()
-    assert controls.temperature.isVisible() and not controls.fold.isEnabled()
+    assert controls.temperature.isVisible() and not controls.fold.isVisible()
     user.click(controls.reset)
     user.click(controls.fold)
     assert not controls.temperature.isVisible()
@@ -254,6 +254,6 @@ def test_a_prompt_stays_under_the_cursor_and_its_continuation_is_in_sight(user):
     user = user(tokenizer="word-punct")
     view, prompt = user.view, user.view.controls.prompt
     top = prompt.mapTo(view, prompt.rect().topLeft()).y()
-    user.type(prompt, "and the")
+    user.type(prompt, "Zork and the")
     assert view.note.isVisible() and prompt.mapTo(view, prompt.rect().topLeft()).y() == top
     assert view.output.viewport().rect().toRectF().contains(view.output.rect_of(view.output.lead))

@@ -47,7 +47,7 @@ class Controls:
             spin(1, 999), "copy_size", "Length of a copy", "How long a run must be to count as a copy"
         )
         self.copy_unit = bind(Choice({False: "characters", True: "tokens"}), "copy_in_tokens", "Its unit")
-        self.reset = Button("", self._reset, "restore", "flat", "Reset temperature, top-k, top-p and filter")
+        self.reset = Button("Reset", self._reset, "restore", "link", "Reset the sampling controls")
         self.fold = Button("Sampling", icon="tune", role="flat")
         self.fold.setCheckable(True)
         bind(self.fold, "shaping_shown", "Sampling", "Temperature, top-k, top-p and the copy filter")
@@ -57,13 +57,13 @@ class Controls:
             self.mode,
             self.prompt,
             row("Length", self.length),
-            row("Seed", self.seed, self.new_seed, self.fold),
+            row("Seed", self.seed, self.new_seed, self.fold, self.reset),
         )
         self._shaping = wrapping(
-            row("Temperature", self.temperature),
-            row("Top-k", self.top_k),
-            row("Top-p", self.top_p),
-            row(self.copy_filter, self.copy_size, self.copy_unit, self.reset, spacing=6),
+            row("Temperature", self.temperature, spacing=4),
+            row("Top-k", self.top_k, spacing=4),
+            row("Top-p", self.top_p, spacing=4),
+            row(self.copy_filter, self.copy_size, self.copy_unit, spacing=6),
         )
         return column(first, self._shaping, spacing=8)
 
@@ -74,8 +74,8 @@ class Controls:
             # What bends the draws must not be out of sight.
             view.remember(shaping_shown=True)
         self._shaping.setVisible(view.state.shaping_shown)
-        self.reset.setEnabled(altered)
-        self.fold.setEnabled(not altered)
+        self.reset.setVisible(altered)
+        self.fold.setVisible(not altered)
 
     def _reset(self) -> None:
         self._view.change(**{name: getattr(self._view.initial, name) for name in _SHAPING})

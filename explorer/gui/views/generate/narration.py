@@ -33,7 +33,7 @@ def headline(run: Run, written: int, copied_share: float) -> str:
 
 
 def prompt_remark(run: Run, typed: Passage) -> str:
-    """What the model makes of the prompt; nothing if there is none."""
+    """What the model makes of the prompt; nothing if it simply goes on from it."""
     if not len(typed.tokens) or not len(run):
         return ""
     corpus, model, tokens = run.corpus, run.stretch_at(0).model, typed.tokens
@@ -49,7 +49,7 @@ def prompt_remark(run: Run, typed: Passage) -> str:
     if not len(table.context):
         return opening + "With context 0, the prompt makes no difference."
     if table.total:
-        return f"{opening}It goes on from {context}, which the text continues {counted(table.total, 'time')}."
+        return opening.strip()
     if run.steps.marks[0] & Mark.JUMP:
         outcome = "so the model jumps to a fresh context (↷). With smoothing it would carry on"
     elif model.method.descent is Descent.NONE and model.method.smooths:

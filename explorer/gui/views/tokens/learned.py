@@ -51,6 +51,5 @@ class LearnedCard(Card):
 
 
 def origin(label: str, merge: int) -> str:
-    return f"“{written(label)}” is " + (
-        f"made by merge {merge + 1:,}:" if merge >= 0 else "a single character."
-    )
+    token = f"“{written(label)}”"
+    return f"Merge {merge + 1:,} makes {token}:" if merge >= 0 else f"{token} is a single character."

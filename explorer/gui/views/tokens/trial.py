@@ -72,7 +72,9 @@ class TrialPage(QWidget):
         self._grid = QGridLayout(table)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(0)
-        self.rows = {kind: TrialRow(self._grid) for kind in TokenizerKind}
+        # A pretrained tokenizer has a row only while it is in use, and then it matters most.
+        kinds = dict.fromkeys([TokenizerKind.PRETRAINED, *TokenizerKind])
+        self.rows = {kind: TrialRow(self._grid) for kind in kinds}
         self._grid.setColumnStretch(1, 1)
         self._grid.setRowStretch(self._grid.rowCount(), 1)
         scroller = QScrollArea(widgetResizable=True)

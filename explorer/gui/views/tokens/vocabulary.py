@@ -116,8 +116,8 @@ class VocabularyPage(QWidget):
                 listing.corpus.vocabulary.composition(),
                 int(np.count_nonzero(listing.counts == 1)),
             )
-            rare = f", and the text has {once:,} of them only once" if once else ""
-            self._view.headline.setText(f"The model’s vocabulary is {composition}{rare}.")
+            rare = f"; the text has {once:,} only once" if once else ""
+            self._view.headline.setText(f"The vocabulary is {composition}{rare}.")
 
     def _select(self, line: int) -> None:
         assert self._listing
