@@ -47,7 +47,7 @@ def test_every_way_of_saving_gives_the_same_results(command, plain, tokenizer, u
     [
         ["table", "--context", "le café", "--explain", "crème"],
         ["score", "--sentence", "Zoë aime le café"],
-        ["generate", "--seed", "1", "--prompt", "café"],
+        ["generate", "--seed", "1", "--prompt", "le café"],
     ],
 )
 def test_typed_text_is_read_as_a_file_is(command, plain, line):
@@ -55,9 +55,7 @@ def test_typed_text_is_read_as_a_file_is(command, plain, line):
     undecoded = [word.encode().decode("ascii", "surrogateescape") for word in line]
     expected = command(*line, plain, "--json").json
     assert command(*undecoded, plain, "--json").json == expected
-    # Generated text begins with the prompt just as it was typed.
-    echo = {"text": decomposed[-1] + expected["text"].removeprefix(line[-1])} if "text" in expected else {}
-    assert command(*decomposed, plain, "--json").json == expected | echo
+    assert command(*decomposed, plain, "--json").json == expected
     assert "not valid UTF-8" in command(*line[:-1], "caf\udce9", plain).err
 
 

@@ -9,7 +9,6 @@ from explorer.core.errors import SettingError
 from explorer.core.generation import Mark, Run, Sampling, Shape, fresh_seed, generate
 from explorer.core.memorization.trace import DEFAULT_LENGTH, Length
 from explorer.core.model import Model
-from explorer.core.text.cleaning import clean_typed
 
 IMPLIED = {"--copy-filter": DEFAULT_LENGTH.size}
 
@@ -37,7 +36,7 @@ def run(
     size = copy_filter if copy_filter_tokens is None else copy_filter_tokens
     limit = None if size is None else Length(size, in_tokens=copy_filter is None)
     shape = Shape(limit, temperature, top_k, top_p)
-    sampling = Sampling(length, fresh_seed() if seed is None else seed, clean_typed(prompt), shape)
+    sampling = Sampling(length, fresh_seed() if seed is None else seed, prompt, shape)
     text = options.read(source)
     result = generate(Model.train(text, options.settings(text.defaults)), sampling)
     if as_json:
