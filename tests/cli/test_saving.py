@@ -55,7 +55,11 @@ def test_typed_text_is_read_as_a_file_is(command, plain, line):
     undecoded = [word.encode().decode("ascii", "surrogateescape") for word in line]
     expected = command(*line, plain, "--json").json
     assert command(*undecoded, plain, "--json").json == expected
-    assert command(*decomposed, plain, "--json").json == expected
+    answer = command(*decomposed, plain, "--json").json
+    if "text" in answer:
+        # It begins with the prompt as that was typed.
+        answer["text"] = normalize("NFKC", answer["text"])
+    assert answer == expected
     assert "not valid UTF-8" in command(*line[:-1], "caf\udce9", plain).err
 
 
