@@ -16,7 +16,7 @@ from explorer.gui.widgets.excerpt import Excerpt, Span
 from explorer.gui.widgets.export import picture, png, svg
 from explorer.gui.widgets.flow import TokenFlow
 from explorer.gui.widgets.lines import LineBreaker
-from explorer.gui.widgets.plot import Axis, Plot, Series
+from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
 from explorer.gui.widgets.table import Column, DataTable, strings
 from explorer.gui.widgets.transport import INSTANT, Transport
 
@@ -195,3 +195,10 @@ def test_a_plot_out_of_sight_offers_no_stale_picture(plot):
     assert all(action.isVisible() for action in plot.actions())
     plot.hide()
     assert not any(action.isVisible() for action in plot.actions())
+
+
+def test_a_curve_is_twice_as_many_pixels_thick_at_twice_the_density(shown):
+    plot = Plot("Level", Axis("x"), Axis("y", limits=(0, 2)))
+    plot.show_series([Series("", [0, 1], [1.1, 1.1], shape=Shape.LINE)])
+    image, ink = picture(shown(plot)), plot.series[0].ink()
+    assert sum(image.pixelColor(image.width() // 2, y) == ink for y in range(image.height())) >= 4

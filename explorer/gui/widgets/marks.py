@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 # isort: split
 import pyqtgraph
@@ -54,7 +54,7 @@ class Marks:
             )
         if one.shape in (Shape.CURVE, Shape.LINE):
             heights = np.where(finite, y, np.nan)
-            yield pyqtgraph.PlotCurveItem(x, heights, pen=one.pen(), connect="finite", antialias=True)
+            yield _Curve(x, heights, one.pen(), "finite")
         if one.shape in (Shape.CURVE, Shape.POINTS):
             size = theme.px(12 if one.shape is Shape.POINTS and len(x) < 50 else 8 if len(x) < 50 else 5)
             yield _scatter(
@@ -73,7 +73,7 @@ class Marks:
             joined = (np.logical_or if every > 1 else np.logical_xor)(infinite[:-1], infinite[1:])
             ends = (np.flatnonzero(joined & np.isfinite(np.diff(y)))[:, None] + (0, 1)).ravel()
             pen = pyqtgraph.mkPen(one.ink(0.5), width=theme.px(2))
-            yield pyqtgraph.PlotCurveItem(x[ends], y[ends], pen=pen, connect="pairs", antialias=True)
+            yield _Curve(x[ends], y[ends], pen, "pairs")
         for index in np.flatnonzero(infinite & np.isfinite(x))[::every]:
             yield self._text(index, "∞", one.ink(), 0.55, theme.font(24, bold=True))
 
@@ -105,6 +105,19 @@ class Marks:
         text.setFont(font)
         text.setPos(self.x[index], self.y[index])
         return text
+
+
+class _Curve(pyqtgraph.PlotCurveItem):  # type: ignore[misc]
+    """A plot's pens count device pixels, so on a dense screen a plain curve would be a hairline."""
+
+    def __init__(self, x: Floats, y: Floats, pen: QPen, connect: str) -> None:
+        pen.setCosmetic(True)
+        super().__init__(x, y, pen=pen, connect=connect, antialias=True)
+        self._width = pen.widthF()
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        self.opts["pen"].setWidthF(self._width * painter.paintEngine().paintDevice().devicePixelRatioF())
+        super().paint(painter, *rest)
 
 
 def spacing(x: Floats) -> float:

@@ -49,9 +49,7 @@ class Series:
 
     def pen(self) -> QPen:
         style = Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine
-        pen = QPen(self.ink(), theme.scale * (1.8 if self.dashed else 2.5), style)
-        pen.setCosmetic(True)
-        return pen
+        return QPen(self.ink(), theme.scale * (1.8 if self.dashed else 2.5), style)
 
     @property
     def symbol(self) -> str:
