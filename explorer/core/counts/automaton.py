@@ -27,6 +27,8 @@ ROOT, START = 1, 2
 
 SLICE = 1 << 17
 _AHEAD = 48
+# With fewer token types than this, all bigrams stay in the cache.
+_FEW_TYPES = 500
 
 
 class Automaton(NamedTuple):
@@ -64,11 +66,24 @@ def _aligned_rows(rows: int, columns: int) -> Ints:
 
 
 @step
-def _slot(edges: Ints, state: int, token: int) -> int:
-    """Where the edge is, or else the free slot where it belongs. Slot 0 stays empty, to end lists."""
+def _home(edges: Ints, state: int, token: int) -> int:
+    """The first slot to try for an edge. Slot 0 stays empty, to end lists."""
     mixed = (np.uint64(state) << np.uint64(32) | np.uint64(token)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-    slot = 1 + wide((mixed >> np.uint64(32)) * np.uint64(len(edges) - 1) >> np.uint64(32))
+    return 1 + wide((mixed >> np.uint64(32)) * np.uint64(len(edges) - 1) >> np.uint64(32))
+
+
+@step
+def _expect(states: Ints, edges: Ints, state: int, token: int) -> None:
+    """Fetch a state and the likely slot of its edge together, so that the two waits overlap."""
+    prefetch(states, state)
+    prefetch(edges, _home(edges, state, token))
+
+
+@step
+def _slot(edges: Ints, state: int, token: int) -> int:
+    """Where the edge is, or else the free slot where it belongs."""
+    slot = _home(edges, state, token)
     while edges[slot, EDGE_SOURCE] and (
         edges[slot, EDGE_SOURCE] != state or edges[slot, EDGE_TOKEN] != token
     ):
@@ -141,6 +156,16 @@ def _connect(states: Ints, edges: Ints, state: int, token: int, target: int, rep
     return wide(found)
 
 
+@step
+def _look_ahead(states: Ints, edges: Ints, sequence: Ints, position: int) -> None:
+    """Guess the states of the coming unigram and bigram from their home slots, and fetch their edges."""
+    for length in (1, 2):
+        stop, state = min(position + 8 - 3 * length, len(sequence) - 1), wide(ROOT)
+        for at in range(max(stop - length, 0), stop):
+            state = wide(edges[_home(edges, state, wide(sequence[at])), EDGE_TARGET])
+        _expect(states, edges, state, wide(sequence[stop]))
+
+
 @kernel
 def _extend(
     automaton: Automaton, sequence: Ints, low: int, high: int, start: int, last: int, used: int
@@ -152,6 +177,8 @@ def _extend(
     """
     states, edges = automaton
     for position in range(low, high):
+        if start > _FEW_TYPES:
+            _look_ahead(states, edges, sequence, position)
         token = wide(sequence[position])
         state = last
         last = START if token == start else _connect(states, edges, state, token, used, wide(0))
@@ -161,7 +188,11 @@ def _extend(
             parent = wide(0)
             while state != ROOT and not parent:
                 state = wide(states[state, LINK])
+                _expect(states, edges, wide(states[state, LINK]), token)
                 parent = _connect(states, edges, state, token, last, wide(0))
+            coming = wide(sequence[min(position + 1, high - 1)])
+            _expect(states, edges, parent, coming)
+            _expect(states, edges, wide(states[parent, LINK]), coming)
             if not parent:
                 parent = ROOT
             elif states[parent, LONGEST] > states[state, LONGEST] + 1:

@@ -68,9 +68,7 @@ def _scatter(automaton: Automaton, followers: Followers, low: int, high: int) ->
         row = states[state, BRANCH]
         if row:
             offsets[row] -= 1
-            entry = offsets[row]
-            entries[entry, FOLLOWER_TOKEN], entries[entry, FOLLOWER_TARGET] = token, target
-            entries[entry, RUNNING] = states[target, COUNT]
+            _put(entries, offsets[row], (token, target, states[target, COUNT]))
 
 
 @kernel
@@ -81,22 +79,28 @@ def _rank(followers: Followers, low: int, high: int) -> None:
         first, stop = offsets[row], offsets[row + 1]
         gap = stop - first
         while gap > 1:
-            gap = gap * 4 // 11 | 1
+            gap = gap * 4 // 13 | 1
             for entry in range(first + gap, stop):
-                while entry - gap >= first and _ranks_before(entries, entry, entry - gap):
-                    for column in range(3):
-                        moved = entries[entry, column]
-                        entries[entry, column], entries[entry - gap, column] = (
-                            entries[entry - gap, column],
-                            moved,
-                        )
+                moved = _entry(entries, entry)
+                while entry - gap >= first and _order(moved) < _order(_entry(entries, entry - gap)):
+                    _put(entries, entry, _entry(entries, entry - gap))
                     entry -= gap
+                _put(entries, entry, moved)
         for entry in range(first + 1, stop):
             entries[entry, RUNNING] += entries[entry - 1, RUNNING]
 
 
 @step
-def _ranks_before(entries: Ints, one: int, other: int) -> bool:
-    if entries[one, RUNNING] != entries[other, RUNNING]:
-        return bool(entries[one, RUNNING] > entries[other, RUNNING])
-    return bool(entries[one, FOLLOWER_TOKEN] < entries[other, FOLLOWER_TOKEN])
+def _entry(entries: Ints, at: int) -> tuple[int, int, int]:
+    return entries[at, FOLLOWER_TOKEN], entries[at, FOLLOWER_TARGET], entries[at, RUNNING]
+
+
+@step
+def _put(entries: Ints, at: int, entry: tuple[int, int, int]) -> None:
+    entries[at, FOLLOWER_TOKEN], entries[at, FOLLOWER_TARGET], entries[at, RUNNING] = entry
+
+
+@step
+def _order(entry: tuple[int, int, int]) -> int:
+    token, _, count = entry
+    return token - (wide(count) << 32)

@@ -18,6 +18,7 @@ from explorer.core.counts.automaton import (
     edge_at,
     shorten,
 )
+from explorer.core.counts.prefetch import prefetch
 from explorer.core.kernels import kernel, step, wide
 from explorer.core.limits import MAX_N
 from explorer.core.progress import slices
@@ -74,6 +75,7 @@ def _number_branches(states: Ints, low: int, high: int, branches: int) -> int:
 @kernel
 def _sum_slice(states: Ints, edges: Ints, rows: Ints, inherited: bool, low: int, high: int) -> None:
     for place in range(low, high):
+        prefetch(rows, states[edge_at(states, edges, min(place + 16, high - 1))[0], BRANCH])
         state, _, target = edge_at(states, edges, place)
         row = states[state, BRANCH]
         if not row:

@@ -49,9 +49,8 @@ class Lexicon(NamedTuple):
 
     def sorted_entries(self) -> Ints:
         """The entries in the order in which Python sorts their spellings."""
-        order = np.argsort(self.keys.view(np.uint64)).astype(
-            np.int32
-        )  # nearly right, so most rounds only copy
+        # The order of the keys is nearly right, so most rounds only copy.
+        order = np.argsort(self.keys.view(np.uint64)).astype(np.int32)
         spare = np.empty_like(order)
         for doubling in range(self.size.bit_length()):
             progress.report("Sorting tokens")
@@ -72,6 +71,7 @@ def number_spans(points: Points, starts: Ints, ends: Ints) -> tuple[Lexicon, Int
             # Numbering the pool's own entries again fills the new slots and changes nothing else.
             _numbered(pool, offsets[:size], offsets[1 : size + 1], lexicon, 0)
         entries[start:stop], size = _numbered(points, starts[start:stop], ends[start:stop], lexicon, size)
+    progress.report("Numbering tokens", 1)
     used = pool[: offsets[size]].copy(), offsets[: size + 1].copy(), lexicon.keys[:size].copy()
     return Lexicon(*used, lexicon.slots), entries
 

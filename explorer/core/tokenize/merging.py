@@ -98,12 +98,15 @@ def _prepare(pieces: Lexicon, weights: Ints, alphabet: Ints, limit: int) -> _Tra
     character_ids = np.zeros(alphabet.max(initial=0) + 1, np.int32)
     character_ids[alphabet] = np.arange(len(alphabet))
     cells = np.empty((size + 1, 4), np.int32)
-    cells[:size, _SYMBOL] = character_ids[pieces.pool]
-    cells[:size, _WEIGHT] = np.repeat(weights, np.diff(pieces.offsets))
-    cells[:, _PREVIOUS] = np.arange(-1, size, dtype=np.int32)
-    cells[pieces.offsets, _PREVIOUS] = _NONE
-    cells[:, _PAIR] = _NONE
+    repeated = np.repeat(weights, np.diff(pieces.offsets))
+    for low, high in progress.slices("Listing pairs", size, 1 << 20):
+        part = cells[low:high]
+        part[:, _SYMBOL], part[:, _WEIGHT] = character_ids[pieces.pool[low:high]], repeated[low:high]
+        part[:, _PREVIOUS], part[:, _PAIR] = np.arange(low - 1, high - 1, dtype=np.int32), _NONE
+    del repeated
+    cells[size, _PAIR] = cells[pieces.offsets, _PREVIOUS] = _NONE
     pending = np.flatnonzero(cells[1:, _PREVIOUS] != _NONE).astype(np.int32)
+    progress.report("Listing pairs", 1)
     bigrams, cells[pending, _PAIR] = number_spans(pieces.pool, pending, pending + 2)
     # Each join makes at most two pairs. Memory is only taken up as these arrays fill.
     most = 3 * len(pending)
