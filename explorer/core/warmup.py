@@ -50,7 +50,7 @@ JOBS: list[tuple[str, Callable[[Model], object]]] = [
     ("generate", lambda model: generate(model, Sampling()).trace()),
     ("generate", lambda model: choice_at(generate(model, Sampling()), 5)),
     ("perplexity", lambda model: explain(model, "the", 0)),
-    ("memorization", lambda model: (compare_remedies(model, Study(runs=1)), extract(model, Window(2, 2)))),
+    ("memorization", lambda model: (compare_remedies(model, Study(runs=1)), extract(model, Window(1, 2)))),
     ("memorization", lambda model: places_of(model.corpus, [0, 1])),
     ("storage", _store),
 ]

@@ -1,11 +1,10 @@
 import math
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.core.memorization.extraction import Extractor, Window, attempt, extract, forced_shares
+from explorer.core.memorization.extraction import Window, attempt, extract, forced_shares
 from explorer.core.model import Model
 from explorer.core.settings import Settings
 from explorer.core.smoothing import METHODS
@@ -33,15 +32,18 @@ def test_extraction_equals_brute_force(method, data, text, prefix, suffix):
     assert found.greedy.tolist() == [bool(window and window[1]) for window in expected]
 
 
-def test_one_extractor_gives_every_model_of_a_sweep_what_it_would_get_alone():
-    model, window = model_of("the cat sat on the mat, and the rat sat on the cat"), Window(1, 4)
-    extractor = Extractor(model.corpus, window)
-    for method in METHODS:
-        for n in (3, 4, 7, 2, 3):
-            one = model.but(smoothing=method, n=n)
-            shared, alone = extractor.extract(one), extract(one, window)
-            np.testing.assert_array_equal(shared.probabilities, alone.probabilities)
-            np.testing.assert_array_equal(shared.greedy, alone.greedy)
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("window", [Window(0, 9), Window(2, 6), Window(5, 3)])
+def test_windows_shorter_than_the_context_equal_brute_force(method, window):
+    text, chosen = "abcabd.abcabc.aaaaaaaaaaaab.abcabd", Settings(tokenizer="char", n=7, smoothing=method)
+    model, naive = both_models([text], chosen)
+    expected, found = (
+        list(copying.windows(naive, [list(text)], window.prefix, window.suffix)),
+        extract(model, window),
+    )
+    probabilities = [float(one[0]) if one else math.nan for one in expected]
+    assert found.probabilities.tolist() == pytest.approx(probabilities, rel=1e-9, nan_ok=True)
+    assert found.greedy.tolist() == [bool(one and one[1]) for one in expected]
 
 
 @settings(max_examples=50)

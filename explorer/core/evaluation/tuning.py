@@ -11,7 +11,7 @@ from explorer.core.corpus import Corpus, Passage
 from explorer.core.counts.walk import ANCHOR, HISTORY, READ, SEEN
 from explorer.core.errors import InputError
 from explorer.core.evaluation.weights import fit_weights
-from explorer.core.progress import slices
+from explorer.core.progress import report, slices
 from explorer.core.settings import Settings
 from explorer.core.smoothing import method_named
 from explorer.core.smoothing.schemes import pack_schemes
@@ -20,7 +20,8 @@ from explorer.core.smoothing.scoring import chunk_size, score_positions
 _UP_TO_ONE = (0.01, 0.05, *(step / 10 for step in range(1, 11)))
 _GRIDS = {"k": tuple(10.0**power for power in range(-6, 4)), "discount": _UP_TO_ONE, "alpha": _UP_TO_ONE}
 _REFINEMENTS = 6
-_BLOCK = 1 << 20
+_BLOCK = 1 << 17
+_MOST_ESTIMATES = 150_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,18 +44,20 @@ def tunable(smoothing: str) -> bool:
 
 
 class Tuner:
-    """Walks the development text once, for every method and every n up to `depth`."""
+    """Tunes any method at any n up to `depth`."""
 
     def __init__(self, corpus: Corpus, development: Passage, depth: int) -> None:
-        self.corpus, self.depth = corpus, depth
-        chunks = corpus.index.walk(development.sequence, depth, stage="Tuning")
-        known = [chunk[chunk[:, READ] <= corpus.vocabulary.end] for chunk in chunks]
-        if not sum(map(len, known)):
+        self.corpus, self.development, self.depth = corpus, development, depth
+        if not (development.sequence <= corpus.vocabulary.end).any():
             raise InputError(
                 "The development text has no token that the training text has, so there is nothing to tune "
                 "on. Choose a longer one, or smaller tokens such as characters."
             )
-        self._positions: Ints = np.concatenate(known)
+
+    def _positions(self, depth: int) -> Ints:
+        """Those of the known tokens. A search walks only as deep as its n, and scores them many times."""
+        chunks = self.corpus.index.walk(self.development.sequence, depth, stage="Tuning")
+        return np.concatenate([chunk[chunk[:, READ] <= self.corpus.vocabulary.end] for chunk in chunks])
 
     def tuned(self, settings: Settings) -> Settings:
         return self.search(settings).settings if tunable(settings.smoothing) else settings
@@ -66,18 +69,18 @@ class Tuner:
             return self._search_values(settings, parameter)
         weights, perplexities = fit_weights(*self._estimates, settings.n)
         tuned = settings.but(lambdas=tuple(weights[-1].tolist()))
-        (untuned,) = self._perplexities([settings.but(lambdas=())])
+        (untuned,) = self._perplexities([settings.but(lambdas=())], self._positions(settings.n))
         return Search(tuned, parameter, weights, perplexities, len(weights) - 1, untuned)
 
     def _search_values(self, settings: Settings, parameter: str) -> Search:
         """Try a coarse grid, and then keep halving the gaps on both sides of the best value."""
-        default = getattr(Settings(), parameter)
+        default, positions = getattr(Settings(), parameter), self._positions(settings.n)
         found: dict[float, float] = {}
         values = {default, *_GRIDS[parameter]}
         for _ in range(_REFINEMENTS + 1):
             if new := sorted(values - found.keys()):
                 models = [settings.but(**{parameter: value}) for value in new]
-                found.update(zip(new, self._perplexities(models), strict=True))
+                found.update(zip(new, self._perplexities(models, positions), strict=True))
             tried = sorted(found)
             # Where the parameter makes no difference, rounding errors must not displace the default.
             best = tried.index(min(found, key=lambda value: found[value] * (1 - 1e-12 * (value == default))))
@@ -88,26 +91,37 @@ class Tuner:
         tuned = settings.but(**{parameter: tried[best]})
         return Search(tuned, parameter, np.array(tried), perplexities, best, found[default])
 
-    def _perplexities(self, models: Sequence[Settings]) -> list[float]:
+    def _perplexities(self, models: Sequence[Settings], positions: Ints) -> list[float]:
         schemes = pack_schemes(self.corpus.index, self.corpus.vocabulary.members, models)
         bits = np.zeros(len(models))
-        for start, stop in slices("Tuning", len(self._positions), chunk_size(schemes)):
-            bits -= score_positions(schemes, self._positions[start:stop]).sum(axis=1)
-        return list(np.exp2(bits / len(self._positions)).tolist())
+        for start, stop in slices("Tuning", len(positions), chunk_size(schemes)):
+            bits -= score_positions(schemes, positions[start:stop]).sum(axis=1)
+        return list(np.exp2(bits / len(positions)).tolist())
 
     @cached_property
     def _estimates(self) -> tuple[list[Floats], Ints]:
         """What `fit_weights` takes: each level's unsmoothed estimates, and the top level that takes part."""
-        positions, vocabulary = self._positions, self.corpus.vocabulary
+        positions, vocabulary = self._positions(self.depth), self.corpus.vocabulary
         # A seen history that reaches back to <s> stands in for all longer ones.
         padded = (positions[:, ANCHOR] >= 0) & (positions[:, SEEN] == positions[:, HISTORY])
         tops = np.where(padded, self.depth, positions[:, SEEN])
-        levels = np.arange(self.depth + 1)
-        unsmoothed = [Settings(smoothing="mle", n=level) for level in levels.tolist()]
-        schemes = pack_schemes(self.corpus.index, vocabulary.members, unsmoothed)
-        blocks = []
-        for start, stop in slices("Tuning", len(positions), _BLOCK // (self.depth + 2)):
-            estimates = np.exp2(score_positions(schemes, positions[start:stop]))
-            estimates *= levels[:, None] <= tops[start:stop]
-            blocks.append(np.vstack([np.full(stop - start, 1 / vocabulary.size), estimates]))
+        if int(tops.sum()) > _MOST_ESTIMATES:
+            raise InputError(
+                "The development text shares too many long contexts with the training text to fit "
+                f"{self.depth + 1:,} weights. Choose a smaller n, or a shorter development text."
+            )
+        # Positions that reach equally high share a block, which has no rows above them.
+        order, blocks, done = np.argsort(-tops), [], 0
+        unsmoothed = [Settings(smoothing="mle", n=level) for level in range(self.depth + 1)]
+        packed = pack_schemes(self.corpus.index, vocabulary.members, unsmoothed)
+        while done < len(order):
+            report("Tuning", done / len(order))
+            levels = np.arange(tops[order[done]] + 1)
+            chosen = order[done : done + _BLOCK // (len(levels) + 1)]
+            schemes = packed._replace(headers=packed.headers[: len(levels)])
+            estimates = np.exp2(score_positions(schemes, positions[chosen])) * (
+                levels[:, None] <= tops[chosen]
+            )
+            blocks.append(np.vstack([np.full(len(chosen), 1 / vocabulary.size), estimates]))
+            done += len(chosen)
         return blocks, tops

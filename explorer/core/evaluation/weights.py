@@ -21,7 +21,8 @@ def fit_weights(estimates: list[Floats], tops: Ints, n: int) -> tuple[Floats, Fl
     """The weights at each iteration, from level n down to uniform, and the perplexity that they give.
 
     `estimates` are blocks of positions, with a row for the uniform distribution and one for each level
-    from 0 up. At a position, the levels up to its entry in `tops` take part, and the others are 0.
+    from 0 up. At a position, the levels up to its entry in `tops` take part, and the others are 0 or
+    left off.
     """
     ending = np.bincount(np.minimum(tops, n), minlength=n + 1)
     taking_part = np.cumsum(ending[::-1])[::-1]
@@ -33,9 +34,10 @@ def fit_weights(estimates: list[Floats], tops: Ints, n: int) -> tuple[Floats, Fl
         total, stopped = float(ending @ np.log2(np.cumsum(weights)[1:])), np.zeros(n + 2)
         for block in estimates:
             report("Tuning")
-            mixed = weights @ block[: n + 2]
+            rows = min(len(block), n + 2)
+            mixed = weights[:rows] @ block[:rows]
             total -= float(np.log2(mixed).sum())
-            stopped += weights * (block[: n + 2] @ (1 / mixed))
+            stopped[:rows] += weights[:rows] * (block[:rows] @ (1 / mixed))
         history.append(weights[::-1])
         bits.append(total / len(tops))
         if not n or len(bits) > _ITERATIONS or (len(bits) > 1 and bits[-2] - bits[-1] < _SETTLED):

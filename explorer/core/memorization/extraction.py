@@ -13,11 +13,11 @@ from explorer.core.counts.tallies import TOTAL
 from explorer.core.display import counted
 from explorer.core.limits import MAX_N
 from explorer.core.memorization.greedy import judge_tokens
+from explorer.core.memorization.opening import judge_opening
 from explorer.core.memorization.trace import DEFAULT_LENGTH, streaks
 from explorer.core.model import Model
 from explorer.core.progress import report, slices
 from explorer.core.settings import require_whole
-from explorer.core.smoothing.rule import Rule
 
 MAX_WINDOW = 1000
 
@@ -109,68 +109,23 @@ class Attempt:
     """How many tokens it gets right before the first wrong one."""
 
 
-class Extractor:
-    """Extracts one window size from models of one corpus, fastest if n rises from each to the next.
-
-    While the prefix and the suffix so far are shorter than n, each token has a context length of its own.
-    That opening of the suffix is carried over to the next model, if its levels follow the same rules.
-    """
-
-    def __init__(self, corpus: Corpus, window: Window) -> None:
-        self._corpus, self._window = corpus, window
-        self._count = max(0, len(corpus.tokens) - window.suffix + 1)
-        self._last: Model | None = None
-        self._begin()
-
-    def extract(self, model: Model) -> Extraction:
-        tokens, window, n = self._corpus.tokens, self._window, model.settings.n
-        probabilities, greedy = np.full(len(tokens), math.nan), np.zeros(len(tokens), np.bool_)
-        if window.obstacle(self._corpus):
-            return Extraction(window, probabilities, greedy)
-        self._open(model, min(max(n - window.prefix, 0), window.suffix))
-        product, always = probabilities[: self._count], greedy[: self._count]
-        product[:], always[:] = self._product, self._always
-        if rest := window.suffix - self._opened:
-            shares, favourite = judge_tokens(model, n)
-            product *= _sliding_products(shares[self._opened :], rest)
-            always &= streaks(favourite)[window.suffix - 1 :] >= rest
-
-        continues = np.ones(len(tokens) + 1, np.bool_)
-        continues[tokens.bounds] = False
-        outside = streaks(continues)[window.suffix - 1 : -1] < window.prefix + window.suffix - 1
-        product[outside], always[outside] = math.nan, False
-        return Extraction(window, probabilities, greedy)
-
-    def _begin(self) -> None:
-        self._opened, self._product, self._always = 0, np.ones(self._count), np.ones(self._count, np.bool_)
-
-    def _open(self, model: Model, length: int) -> None:
-        levels = self._window.prefix + self._opened
-        if self._last and self._opened and (self._opened > length or not _alike(self._last, model, levels)):
-            self._begin()
-        self._last = model
-        for offset in range(self._opened, length):
-            shares, favourite = judge_tokens(model, self._window.prefix + offset)
-            self._product *= shares[offset : offset + self._count]
-            self._always &= favourite[offset : offset + self._count]
-            self._opened += 1
-
-
 def extract(model: Model, window: Window) -> Extraction:
-    return Extractor(model.corpus, window).extract(model)
+    tokens, n = model.corpus.tokens, model.settings.n
+    if window.obstacle(model.corpus):
+        return Extraction(window, np.full(len(tokens), math.nan), np.zeros(len(tokens), np.bool_))
+    opened = min(max(n - window.prefix, 0), window.suffix)
+    probabilities, greedy = judge_opening(model, window.prefix, opened)
+    count = len(tokens) - window.suffix + 1
+    if rest := window.suffix - opened:
+        shares, favourite = judge_tokens(model, n)
+        probabilities[:count] *= _sliding_products(shares[opened:], rest)
+        greedy[:count] &= streaks(favourite)[window.suffix - 1 :] >= rest
 
-
-def _alike(one: Model, other: Model, levels: int) -> bool:
-    """Whether they agree on all contexts shorter than `levels`. No window reaches back to <s>."""
-    names = [name for name in Rule._fields if name != "kept_at_start"]
-    return (
-        one.settings.but(n=0) == other.settings.but(n=0)
-        and all(
-            np.array_equal(one.schemes.rules[name][:levels], other.schemes.rules[name][:levels])
-            for name in names
-        )
-        and one.schemes.headers["uniform"][0] == other.schemes.headers["uniform"][0]
-    )
+    continues, outside = np.ones(len(tokens) + 1, np.bool_), np.ones(len(tokens), np.bool_)
+    continues[tokens.bounds] = False
+    outside[:count] = streaks(continues)[window.suffix - 1 : -1] < window.prefix + window.suffix - 1
+    probabilities[outside], greedy[outside] = math.nan, False
+    return Extraction(window, probabilities, greedy)
 
 
 def _sliding_products(values: Floats, width: int) -> Floats:

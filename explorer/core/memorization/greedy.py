@@ -13,7 +13,7 @@ from explorer.core.smoothing.line import Levels, Line, empty_line, lay_levels, m
 from explorer.core.smoothing.schemes import Schemes
 
 # Scores that agree this closely differ only by rounding, and are a tie.
-_TIE = 1 - 1e-12
+TIE = 1 - 1e-12
 
 
 def judge_tokens(model: Model, depth: int) -> tuple[Floats, Flags]:
@@ -59,10 +59,9 @@ def _judge(
                 levels = lay_levels(schemes, line, wide(positions[row, SEEN_STATE]), depth, depth, wide(-1))
                 score = score_of(schemes, line, levels, target, depth)
                 if score > 0:
-                    probabilities[at], bar = score / levels.total, score * _TIE
-                    beyond_reach = 2 * bar > levels.total
-                    favourite[at] = beyond_reach or not _has_rival(
-                        schemes, followers, line, source.edges, levels, token, bar
+                    probabilities[at] = score / levels.total
+                    favourite[at] = not has_rival(
+                        schemes, followers, line, source.edges, levels, token, score
                     )
                 else:
                     probabilities[at] = 0
@@ -71,20 +70,22 @@ def _judge(
 
 
 @step
-def _has_rival(
-    schemes: Schemes, followers: Followers, line: Line, edges: Ints, levels: Levels, token: int, bar: float
+def has_rival(
+    schemes: Schemes, followers: Followers, line: Line, edges: Ints, levels: Levels, token: int, score: float
 ) -> bool:
-    """Whether another token scores at least `bar`.
+    """Whether another token reaches the `score` of `token`.
 
     Followers come most frequent first, so each list is left once a count is too small to reach the bar even
     with `below`, the most that all shorter contexts could add.
     """
-    states = schemes.states
+    states, bar = schemes.states, score * TIE
+    if 2 * bar > levels.total:
+        return False
     state, below = levels.state, levels.floor
     for level in range(levels.top, levels.lowest - 1, -1):
         state = shorten(states, state, level)
         below += most_per_count(schemes, line, level) * _top_count(states, followers, state)
-    bar_of_bounds = bar - below * (1 - _TIE)
+    bar_of_bounds = bar - below * (1 - TIE)
     state, level, longer = levels.state, levels.top, wide(0)
     while level >= levels.lowest:
         if below < bar_of_bounds:

@@ -8,7 +8,7 @@ from explorer.core.corpus import Corpus
 from explorer.core.errors import InputError
 from explorer.core.evaluation.sweep import evaluate
 from explorer.core.memorization.copying import Copying, Study, baseline, held_out_of
-from explorer.core.memorization.extraction import Extractor, Window, forced_shares
+from explorer.core.memorization.extraction import Window, extract, forced_shares
 from explorer.core.model import Model
 from explorer.core.settings import Settings
 from explorer.core.smoothing import smoothed
@@ -53,12 +53,12 @@ def sweep(
     corpus: Corpus, models: Sequence[Settings], study: Study, window: Window
 ) -> Generator[Sweep, None, None]:
     """Yield the sweep after each model, and last with the held-out measures too."""
-    obstacle, forced, extractor = window.obstacle(corpus), forced_shares(corpus), Extractor(corpus, window)
+    obstacle, forced = window.obstacle(corpus), forced_shares(corpus)
     result = Sweep(window, remarks=(f"Nothing can be extracted. {obstacle}",) if obstacle else ())
     for settings in models:
         model = Model(corpus, settings)
         copying = Copying.of([run.trace(study.minimum) for run in study.write(model)])
-        windows = extractor.extract(model)
+        windows = extract(model, window)
         point = Point(settings, copying, float(forced[settings.n]), windows.greedy_share, windows.probability)
         result = replace(result, points=(*result.points, point))
         yield result

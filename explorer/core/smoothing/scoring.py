@@ -32,13 +32,22 @@ def chunk_size(schemes: Schemes) -> int:
 
 @kernel
 def _score(schemes: Schemes, positions: Ints, result: Floats) -> None:
+    """Sweeps list n rising. Going through them backwards, each goes on from the states of the one before."""
     for at in range(len(positions)):
-        for number in range(len(schemes.headers)):
-            result[number, at] = _log_probability(schemes, schemes.headers[number], positions, at)
+        state = target = last = wide(-1)
+        for number in range(len(schemes.headers) - 1, -1, -1):
+            scheme = schemes.headers[number]
+            if scheme.n > last:
+                state, target = wide(positions[at, SEEN_STATE]), wide(positions[at, MATCH_STATE])
+            last = scheme.n
+            state, target = shorten(schemes.states, state, last), shorten(schemes.states, target, last + 1)
+            result[number, at] = _log_probability(schemes, scheme, positions, at, state, target)
 
 
 @step
-def _log_probability(schemes: Schemes, scheme: Scheme, positions: Ints, at: int) -> float:
+def _log_probability(
+    schemes: Schemes, scheme: Scheme, positions: Ints, at: int, state: int, target: int
+) -> float:
     """Go down from the longest seen context. `weight` is the factor of the current level's estimate."""
     states = schemes.states
     if not schemes.members[positions[at, READ]]:
@@ -46,7 +55,6 @@ def _log_probability(schemes: Schemes, scheme: Scheme, positions: Ints, at: int)
     top = min(scheme.n, positions[at, HISTORY])
     level = min(top, positions[at, SEEN])
     lowest = top if scheme.descent == Descent.NONE else 0
-    state, target = wide(positions[at, SEEN_STATE]), wide(positions[at, MATCH_STATE])
     # `share` is the token's own weight, kept 2**shift times too large so that it cannot underflow.
     probability, share, shift, weight, total = 0.0, 1.0, 0, 1.0, 1.0
     while level >= lowest:
