@@ -6,7 +6,10 @@ from explorer.gui.widgets.controls import Segmented
 
 def sections(window, settle):
     """Show each view, and each choice of its tabs and of the switches on their pages. Yields their names."""
+    method = window.workspace.wanted.smoothing
     for name in VIEWS:
+        # The switch on the tuning page sets the model's method.
+        window.workspace.change(smoothing=method)
         window.workspace.show_view(name)
         settle(window)
         yield from _choices(window, settle, name, set())

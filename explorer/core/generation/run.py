@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.core.arrays import Flags, Floats, Ints, Longs
+from explorer.core.arrays import Flags, Floats, Ints
 from explorer.core.corpus import Corpus
 from explorer.core.generation.sampling import Sampling, Turn
 from explorer.core.generation.writing import write_pieces
@@ -119,12 +119,6 @@ class Run:
     def pieces(self) -> list[str]:
         """What each step adds to the text."""
         return write_pieces(self.corpus, self.sampling.prompt, self.prompt, self.ids)
-
-    @cached_property
-    def offsets(self) -> Longs:
-        """Where each step's piece starts in `text`, and last the length of `text`."""
-        sizes = np.fromiter(map(len, self.pieces), np.int64, len(self))
-        return np.append(len(self.sampling.prompt), sizes).cumsum()
 
     @cached_property
     def text(self) -> str:

@@ -1,6 +1,7 @@
 """A sentence's probability by the chain rule, with the counts behind each factor."""
 
 import math
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -17,6 +18,7 @@ from explorer.core.smoothing.rule import Number
 from explorer.core.table.counting import counts_and_totals
 from explorer.core.table.phrases import one_line
 
+_WORD_ENDING = re.compile(r"(?<=\w)\w{1,12}\b")
 _MOST_FACTORS = 24
 _OPENING_TOKENS = 8
 
@@ -56,10 +58,12 @@ def chain_rule(model: Model, sentence: str) -> ChainRule:
 
 
 def opening_words(corpus: Corpus) -> str:
-    """Something to score: the first few tokens of the text."""
+    """Something to score: the first few tokens of the text, and the rest of the last one's word."""
     tokens = corpus.tokens
     last = min(_OPENING_TOKENS, max(1, int(tokens.bounds[1]))) - 1
-    return one_line(corpus.text.content[tokens.starts[0] : tokens.ends[last]][:200])
+    start, end = int(tokens.starts[0]), int(tokens.ends[last])
+    ending = _WORD_ENDING.match(corpus.text.content, end)
+    return one_line(corpus.text.content[start : ending.end() if ending else end][:200])
 
 
 def _context(model: Model, score: Score, entry: int) -> Ints:

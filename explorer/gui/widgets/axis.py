@@ -17,6 +17,8 @@ import pyqtgraph
 from explorer.core.arrays import Floats
 from explorer.gui.theme import theme
 
+_MOST_TICKS = 12
+
 
 def _plainly(value: float) -> str:
     if value and not 1e-4 <= abs(value) < 1e7:
@@ -85,7 +87,20 @@ class AxisItem(pyqtgraph.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         room = theme.px(26 if self.orientation == "left" else 44 if self.axis.whole and high < 100 else 76)
         low, high = max(low, self.reach[0]), min(high, self.reach[1])
-        return [(1.0, self.axis.ticks(low, high, max(3, size / room)))] if low < high else []
+        return (
+            [
+                (
+                    1.0,
+                    self.axis.ticks(
+                        low,
+                        high,
+                        min(max(3, size / room), _MOST_TICKS if self.orientation == "left" else math.inf),
+                    ),
+                )
+            ]
+            if low < high
+            else []
+        )
 
     def tickStrings(self, places: list[float], *_: Any) -> list[str]:
         axis = self.axis

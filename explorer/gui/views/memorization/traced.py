@@ -1,5 +1,6 @@
 """A passage with its copied runs in colour, and the seams between them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,11 +30,10 @@ def run_ground(number: int) -> QColor:
 
 @dataclass(frozen=True, eq=False)
 class Traced:
-    """Token i of `sequence` adds `content[offsets[i]:offsets[i + 1]]`. Made on a worker."""
+    """Token i of `sequence` adds the text `piece(i)`. Made on a worker."""
 
     corpus: Corpus
-    content: str
-    offsets: Longs
+    piece: Callable[[int], str]
     sequence: Ints
     trace: Trace
     spans: list[Span]
@@ -43,21 +43,24 @@ class Traced:
 
     @classmethod
     def of_run(cls, corpus: Corpus, run: Run, minimum: Length) -> "Traced":
-        return cls._of(corpus, run.text, run.offsets, run.ids, trace(corpus, run.ids, minimum, run.placed))
+        return cls._of(corpus, run.pieces.__getitem__, run.ids, trace(corpus, run.ids, minimum, run.placed))
 
     @classmethod
     def of_text(cls, corpus: Corpus, typed: str, minimum: Length) -> "Traced":
         passage = corpus.read(clean(typed))
         _, ends = passage.spans(np.arange(len(passage.sequence), dtype=np.int32))
         found = trace(corpus, passage.sequence, minimum)
-        return cls._of(corpus, passage.content, np.append(0, ends), passage.sequence, found)
+        offsets = np.append(0, ends)
+        return cls._of(
+            corpus, lambda at: passage.content[offsets[at] : offsets[at + 1]], passage.sequence, found
+        )
 
     @classmethod
-    def _of(cls, corpus: Corpus, content: str, offsets: Longs, sequence: Ints, found: Trace) -> "Traced":
+    def _of(cls, corpus: Corpus, piece: Callable[[int], str], sequence: Ints, found: Trace) -> "Traced":
         spans = found.spans
         longest = max(range(len(spans)), key=lambda at: spans[at].stop - spans[at].start, default=None)
         starts = np.array([span.start for span in spans], np.int64)
-        return cls(corpus, content, offsets, sequence, found, spans, starts, longest)
+        return cls(corpus, piece, sequence, found, spans, starts, longest)
 
     def span_at(self, token: int) -> int | None:
         """The last span that holds this token."""
@@ -65,7 +68,7 @@ class Traced:
         return number if number >= 0 and token < self.spans[number].stop else None
 
     def chip(self, token: int) -> Chip:
-        piece = self.content[self.offsets[token] : self.offsets[token + 1]]
+        piece = self.piece(token)
         spaced = len(piece) > 1 and piece[0] == " "
         piece, number = piece[spaced:], self.span_at(token)
         if number is None:

@@ -141,7 +141,7 @@ class TuningPage(Page):
             ]
         )
         likelihood = Series("Likelihood", iterations, -np.log2(search.perplexities), None, shape)
-        self.plot.show_series([likelihood], _ITERATION, Axis("Mean log₂ P of the development text"))
+        self.plot.show_series([likelihood], _ITERATION, Axis("Mean log₂ P"))
         left_out = f" Only the {_MOST_LEVELS} largest weights are drawn." * (len(heaviest) < len(names))
         self.remark.setText(
             f"After {counted(len(iterations) - 1, 'iteration')}, {describe_parameters(search.settings)}. "

@@ -20,7 +20,6 @@ from explorer.gui.requests import Request, ShowInTable, ShowInText
 from explorer.gui.theme import theme
 from explorer.gui.view import View
 from explorer.gui.views.text.editor import TOO_LONG, Editor
-from explorer.gui.views.text.ranks import RankPlot
 from explorer.gui.views.text.reading import ReadingCard
 from explorer.gui.views.text.state import TextState
 from explorer.gui.widgets.controls import Button, line_edit
@@ -28,6 +27,7 @@ from explorer.gui.widgets.excerpt import Excerpt, Span
 from explorer.gui.widgets.export import export_button
 from explorer.gui.widgets.labels import Label, describe, tooltip
 from explorer.gui.widgets.layout import Card, column, row, split, wrapping
+from explorer.gui.widgets.ranks import RankPlot
 
 _MOST_MARKS = 200
 # A worked example of up to this many characters is set large, to be read from the back of a room.

@@ -13,6 +13,7 @@ from explorer.core import progress
 from explorer.core.arrays import Longs
 from explorer.core.corpus import Corpus
 from explorer.core.display import counted
+from explorer.core.text.search import Frequencies
 from explorer.core.tokenize.bpe import BpeTokenizer
 from explorer.core.tokenize.export import tokenizer_json
 from explorer.gui.requests import ShowInTable, ShowInText
@@ -25,7 +26,7 @@ from explorer.gui.widgets.controls import Button, line_edit
 from explorer.gui.widgets.export import export_button, save
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, column, row, split, wrapping
-from explorer.gui.widgets.plot import Axis, Plot, Series, Shape
+from explorer.gui.widgets.ranks import RankPlot
 from explorer.gui.widgets.table import Column, DataTable, bars, strings
 
 
@@ -54,12 +55,10 @@ class VocabularyPage(QWidget):
         super().__init__()
         self._view, self._workspace = view, view.workspace
         self._listing: _Listing | None = None
-        self._ranks, self._token = np.zeros(0, np.int64), 0
+        self._token = 0
         self.search, self.table = view.bind(line_edit("Search"), "search", "Search"), DataTable("Vocabulary")
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.plot = Plot(
-            "Count against rank", Axis("Rank", log=True, whole=True), Axis("Count", log=True, whole=True)
-        )
+        self.plot = RankPlot()
         self.tree, self.caption = MergeTree(), Label(role="muted", wrap=True)
         self.table_button = Button("What follows it", self._show_in_table, "table-large")
         self.text_button = Button("Find it in the text", self._show_in_text, "text-long")
@@ -78,7 +77,9 @@ class VocabularyPage(QWidget):
         self.table.set_filter(self.search.text())
         self.table.selected.connect(self._select)
         self.table.chosen.connect(self._show_in_table)
-        self.plot.clicked.connect(lambda _, point: self._select(int(self._ranks[point]) - 1))
+        self.plot.picked.connect(
+            lambda label: self._select_part(self._workspace.corpus.vocabulary.find(label))
+        )
         self.tree.clicked.connect(self._select_part)
 
     def refresh(self) -> None:
@@ -99,14 +100,6 @@ class VocabularyPage(QWidget):
                 Column("", counts, paint=bars(counts / counts[0]), stretch=True),
             ]
         )
-        self._ranks = ranks = np.unique(
-            np.rint(np.geomspace(1, np.count_nonzero(counts), 300)).astype(np.int64)
-        )
-        shape = Shape.CURVE if len(ranks) < 50 else Shape.LINE
-        tips = [
-            f"Rank {rank:,}: {written(listing.labels[rank - 1])}, {counts[rank - 1]:,} ×" for rank in ranks
-        ]
-        self.plot.show_series([Series("", ranks, counts[ranks - 1], shape=shape, tip=tips.__getitem__)])
         self._select(0)
         self._narrate()
 
@@ -129,7 +122,9 @@ class VocabularyPage(QWidget):
             f"“{written(label)}” has id {token} and occurs {counted(count, 'time')}"
         )
         self.text_button.setEnabled(count > 0)
-        self.plot.show_rule(line + 1 if count else None)
+        seen = listing.counts > 0
+        frequencies = Frequencies(listing.ids[seen], listing.counts[seen])
+        self.plot.show_frequencies(frequencies, listing.corpus.vocabulary, line if count else None)
         built = isinstance(tokenizer, BpeTokenizer) and token < len(tokenizer.labels)
         self.tree.setVisible(built)
         self.caption.setVisible(built)
@@ -137,7 +132,7 @@ class VocabularyPage(QWidget):
             self.tree.show_token(tokenizer.labels, tokenizer.merges, token)
             self.caption.setText(origin(label, token - len(tokenizer.labels) + len(tokenizer.merges)))
 
-    def _select_part(self, token: int) -> None:
+    def _select_part(self, token: int | None) -> None:
         assert self._listing
         for line in np.flatnonzero(self._listing.ids == token):
             self._select(int(line))
