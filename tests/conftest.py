@@ -6,8 +6,9 @@ import pytest
 from hypothesis import settings
 
 from explorer.cli.app import main
+from explorer.gui.display import use_no_display
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+use_no_display()
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ["HF_HUB_OFFLINE"] = "1"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from explorer.core.progress import watching
 
-_ERASE_LINE = "\r\x1b[K"
+_ERASE_LINE = "\r" + " " * 60 + "\r"
 
 
 def print_json(value: Any) -> None:
@@ -56,7 +56,7 @@ def showing_progress(wanted: bool) -> Iterator[None]:
         if wanted and time.monotonic() > due and sys.stderr.isatty():
             due = time.monotonic() + 0.1
             share = "" if fraction is None else f" {fraction:.0%}"
-            print(f"{_ERASE_LINE}{stage}…{share}", end="", file=sys.stderr, flush=True)
+            print(f"{_ERASE_LINE}{stage[:50]}…{share}", end="", file=sys.stderr, flush=True)
 
     try:
         with watching(show):

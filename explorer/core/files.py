@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 import platformdirs
 
@@ -36,7 +37,7 @@ def _writable(variable: str, default: str) -> Path:
 @cache
 def _usable(name: str) -> Path:
     try:
-        Path(name).mkdir(parents=True, exist_ok=True)
+        Path(name).mkdir(0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=name).close()
     except OSError:
         name = tempfile.mkdtemp(prefix=f"{_APP}-")
@@ -49,11 +50,20 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the place of `path` only if the block finishes."""
     try:
         target = path.resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
-            draft = Path(folder, target.name)
+        # Not from `tempfile`, whose files and folders only their owner may read.
+        draft = target.parent / f".writing-{uuid4().hex}"
+        draft.touch(0o600 if target.exists() else 0o666)
+        try:
             yield draft
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
+
+
+def user_path(name: str | Path) -> Path:
+    """A path as a user typed it, with ~ for the home folder."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on "~draft.txt".

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
@@ -19,6 +20,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 wide = cast(Callable[[Any], int], np.int64)
 
 _formulas: set[object] = set()
+# numba has one cache folder for the whole process, and several threads may be importing kernels.
+_choosing_folder = Lock()
 
 
 def kernel(function: Function) -> Function:
@@ -28,12 +31,13 @@ def kernel(function: Function) -> Function:
     drop reference counting, which would otherwise dominate small functions over tuples of arrays.
     """
     folder = cache_folder() / "kernels" / _fingerprint(function.__module__)
-    shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        options = {"nogil": True, "cache": True, "no_cfunc_wrapper": True}
-        return cast(Function, numba.njit(function, error_model="numpy", _nrt=False, **options))
-    finally:
-        numba.config.CACHE_DIR = shared
+    options = {"nogil": True, "cache": True, "no_cfunc_wrapper": True}
+    with _choosing_folder:
+        shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return cast(Function, numba.njit(function, error_model="numpy", _nrt=False, **options))
+        finally:
+            numba.config.CACHE_DIR = shared
 
 
 def step(function: Function) -> Function:
@@ -52,7 +56,8 @@ def formula(function: Function) -> Function:
 def _fingerprint(module: str) -> str:
     """A digest of a module and of all whose kernels it imports: numba itself watches only one file."""
     namespace = vars(sys.modules[module])
-    digest = hashlib.sha256(Path(namespace["__file__"]).read_bytes() + bytes(bool(numba.config.BOUNDSCHECK)))
+    digest = hashlib.sha256(Path(namespace["__file__"]).read_bytes() + Path(__file__).read_bytes())
+    digest.update(bytes(bool(numba.config.BOUNDSCHECK)))
     functions = [value for value in namespace.values() if callable(value)]
     called = {value.__module__ for value in functions if is_jitted(value) or value in _formulas}
     for other in sorted(called - {module}):

@@ -55,3 +55,11 @@ def _answers() -> bool:
     xcb.xcb_connect.restype = ctypes.c_void_p
     # Left open: an X server may reset when its only client leaves, and turn Qt away meanwhile.
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
+
+
+def use_no_display() -> None:
+    """Paint into memory. Must come before the application is made."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if sys.platform == "win32":
+        # There Qt's offscreen platform does not look for the system's fonts by itself.
+        os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))

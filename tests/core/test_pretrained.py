@@ -78,3 +78,9 @@ def test_a_missing_a_broken_and_an_unreachable_tokenizer_each_say_what_to_do(tmp
     ]:
         with pytest.raises(InputError, match=message):
             load_pretrained(str(name))
+
+
+@pytest.mark.parametrize("name", ["~nobody-at-all.json", "x" * 300 + ".json"])
+def test_an_impossible_file_name_gets_a_message(name):
+    with pytest.raises(InputError, match="Cannot read"):
+        load_pretrained(name)

@@ -1,6 +1,5 @@
 """The window. No other command imports Qt."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +10,7 @@ from explorer.cli.options import MODEL, Options, with_options
 from explorer.core.errors import SettingError
 from explorer.core.text.samples import DEFAULT
 from explorer.core.text.text import Text
-from explorer.gui.display import require_display
+from explorer.gui.display import require_display, use_no_display
 from explorer.gui.views import VIEWS
 
 
@@ -29,7 +28,7 @@ def run(
 ) -> None:
     """Open the window, by default where it was left."""
     if screenshot:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        use_no_display()
     require_display()
     # Only now, since Qt cannot even be imported without the libraries that were just checked.
     from explorer.gui import app

@@ -1,7 +1,6 @@
 """Ask the processor for a row ahead of its use: a large index spends its time waiting for memory."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -9,6 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from explorer.core.arrays import Ints
+from explorer.core.kernels import step
 
 
 def _typed(_: Any, array: Any, row: Any) -> Any:
@@ -26,4 +26,9 @@ def _typed(_: Any, array: Any, row: Any) -> Any:
     return types.void(array, row), generate
 
 
-prefetch = cast(Callable[[Ints, int], None], intrinsic(_typed))
+_prefetch = intrinsic(_typed)
+
+
+@step
+def prefetch(rows: Ints, row: int) -> None:
+    _prefetch(rows, row)

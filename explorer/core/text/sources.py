@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.files import replacing
+from explorer.core.files import replacing, user_path
 from explorer.core.settings import Settings
 from explorer.core.text.catalogue import find_book
 from explorer.core.text.cleaning import clean
@@ -96,17 +96,13 @@ def _name(source: str | Path) -> str:
     return unquote(str(source).partition("#")[0].partition("?")[0].rstrip("/").rpartition("/")[2])
 
 
-def _path(source: str | Path) -> Path:
-    return Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on "~draft.txt".
-
-
 def _printable(path: str | Path) -> str:
     return str(path).encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _opened(name: str, original: Original, sources: Sequence[str | Path]) -> Text:
     lasting = (source for source in sources if source != "-" and not str(source).startswith(_SAMPLE))
-    places = tuple(str(source if is_address(source) else _path(source).absolute()) for source in lasting)
+    places = tuple(str(source if is_address(source) else user_path(source).absolute()) for source in lasting)
     text = reread(Text(name, "", original=replace(original, sources=places)), Reading())
     return replace(text, defaults=HOMEWORK if all_lines_marked(text.content) else Settings())
 
@@ -123,7 +119,7 @@ def _read(source: str | Path) -> Original:
     try:
         if source == "-":
             return extract(name, _bytes(name, cast(BufferedIOBase, sys.stdin.buffer)))
-        path = _path(source)
+        path = user_path(source)
         if path.is_dir():
             return _read_folder(name, path)
         size = path.stat().st_size

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from pathlib import Path
 
 import numpy as np
 import tokenizers
@@ -13,6 +12,7 @@ import tokenizers
 from explorer.core import progress
 from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
+from explorer.core.files import user_path
 from explorer.core.settings import Units
 from explorer.core.text.units import find_units
 from explorer.core.tokenize.alignment import Alignment, loosely
@@ -60,10 +60,10 @@ class PretrainedTokenizer(Tokenizer):
 
 def load_pretrained(name: str, lowercase: bool = False) -> PretrainedTokenizer:
     """`name` is a tokenizer.json, a folder that holds one, or a model name such as openai-community/gpt2."""
-    path = Path(name).expanduser()
-    path = path / "tokenizer.json" if path.is_dir() else path
+    path = user_path(name)
     progress.report(f"Loading {name}")
     try:
+        path = path / "tokenizer.json" if path.is_dir() else path
         if path.exists() or name.endswith(".json") or not _MODEL_NAME.fullmatch(name):
             return replace(_from_json(path.read_text("utf-8")), lowercase=lowercase)
         return replace(_from_hub(name), lowercase=lowercase)
