@@ -1,5 +1,6 @@
 """An explanation, typeset: each equation in symbols, then in numbers, then its value."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -61,9 +62,9 @@ class Formula(QScrollArea):
     def _lay_out(self) -> None:
         width, room = max(self.viewport().width(), theme.px(100)), self.viewport().height()
         steps = self.steps or [Step(None, note=self.placeholder)]
-        lines, height = _set(steps, _SIZES[0], width, bool(self.steps))
+        lines, height = _set(steps, _SIZES[0], width, bool(self.steps), room)
         for size in _SIZES[1:] if height * _SIZES[1] <= room * _SIZES[0] else ():
-            larger, needed = _set(steps, size, width, bool(self.steps))
+            larger, needed = _set(steps, size, width, bool(self.steps), room)
             if needed > room or len(larger) > len(lines) or any(line.width > width for _, line in larger):
                 break
             lines, height = larger, needed
@@ -92,9 +93,9 @@ class _Sheet(QWidget):
 
 
 def _set(
-    steps: Sequence[Step], size: int, width: int, headings: bool
+    steps: Sequence[Step], size: int, width: int, headings: bool, room: float = math.inf
 ) -> tuple[list[tuple[float, Box]], float]:
-    """Each line with the height of its axis, and the height of them all."""
+    """Each line with the height of its axis, and the height of them all. It gives up beyond `room`."""
     placed, top, forms = [], 2.0, set[str]()
     for step in steps:
         lines = list(_lines(_sides(step, size, forms), width)) if step.name else []
@@ -104,6 +105,8 @@ def _set(
             placed.append((top + line.above, line))
             top += line.above + line.below + theme.px(size / 3)
         top += theme.px(size / 2) * bool(step.name and step is not steps[-1])
+        if top > room:
+            break
     return placed, top
 
 
