@@ -89,7 +89,8 @@ class Stage(QStackedWidget):
         page.setWidget(view)
         view.setAutoFillBackground(False)
         self._pages[name] = page
-        self._follow()
+        # Showing a view costs about as much as building it, so the user is answered in between.
+        QTimer.singleShot(5, self, self._follow)
 
     def _discard_views(self) -> None:
         """Every hidden page holds results, and with them the closed text's counts. Only states go on."""
