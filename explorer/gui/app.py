@@ -1,5 +1,6 @@
 """Starting and ending the program."""
 
+import ctypes
 import gc
 import logging
 import signal
@@ -25,6 +26,8 @@ from explorer.gui.theme import theme
 from explorer.gui.views import VIEWS
 from explorer.gui.widgets.export import png
 from explorer.gui.window import Window
+
+_M_ARENA_MAX = -8
 
 Start = Callable[[], Text] | Path | None
 """What to open: a text that is yet to be read, a scene or lesson file, or whatever was left open."""
@@ -89,6 +92,9 @@ def _show(view: str | None) -> Window:
     if view and view not in VIEWS:
         raise SettingError(f"There is no view “{view}”. Choose one of {', '.join(VIEWS)}.")
     gc.disable()
+    if sys.platform == "linux":
+        # glibc would give each job's thread a heap of its own, and what one frees no other could use.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     # The GUI thread asks for the GIL many times in each frame, and waits this long each time.
     sys.setswitchinterval(0.0002)
     log = RotatingFileHandler(state_folder() / "log.txt", "a", 1_000_000, 1, "utf-8", delay=True)
