@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.evaluation.split import split_text
 from explorer.core.evaluation.sweep import evaluate
 from explorer.core.model import Model, Score, perplexity
-from explorer.core.settings import Settings, TokenizerKind, Units, require_whole
+from explorer.core.settings import WORD_TOKENIZERS, Settings, Units, require_whole
 from explorer.core.smoothing.schemes import pack_schemes
 from explorer.core.smoothing.scoring import chunk_size, score_positions
 from explorer.core.text.text import Text
@@ -99,7 +99,7 @@ def _separator(settings: Settings) -> str:
     """What keeps the texts apart for the tokenizer without adding a token to the vocabulary."""
     if settings.units is not Units.NONE:
         return "\n\n"
-    return " " if settings.tokenizer in (TokenizerKind.WORD, TokenizerKind.WORD_PUNCT) else ""
+    return " " if settings.tokenizer in WORD_TOKENIZERS else ""
 
 
 @dataclass(frozen=True, eq=False)

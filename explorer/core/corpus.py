@@ -15,7 +15,7 @@ from explorer.core.tokenize.base import Tokenizer, Tokens
 from explorer.core.tokenize.training import train_tokenizer
 from explorer.core.vocabulary import Vocabulary, unit_starts
 
-_TYPED_START = re.compile(r"\s*<s> ?")
+TYPED_START = re.compile(r"\s*<s> ?")
 _TYPED_END = re.compile(r" ?<[/\\]s>\s*\Z")
 
 
@@ -96,7 +96,7 @@ class Corpus:
         typed, vocabulary = clean_typed(typed), self.vocabulary
         if not vocabulary.has_units:
             return self.read(typed).sequence
-        start, end = _TYPED_START.match(typed), _TYPED_END.search(typed)
+        start, end = TYPED_START.match(typed), _TYPED_END.search(typed)
         inner = typed[start.end() if start else 0 : end.start() if end else None]
         passage = self.read(typed)
         if len(passage.tokens.bounds) > 2:

@@ -27,6 +27,10 @@ class TokenizerKind(StrEnum):
     PRETRAINED = "pretrained"
 
 
+WORD_TOKENIZERS = (TokenizerKind.WORD, TokenizerKind.WORD_PUNCT)
+"""Those whose tokens have spaces between them that belong to none."""
+
+
 @dataclass(frozen=True)
 class TieChoice:
     """At BPE merge number `step`, counted from 0, take this one of the tied pairs."""

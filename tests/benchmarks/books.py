@@ -5,12 +5,11 @@ Every view is visited with each book. The figure is the resident size once the b
 
 import os
 import sys
-import tempfile
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from tests.benchmarks.window import Watch
+from tests.benchmarks.window import Watch, own_state
 
 
 def main(paths):
@@ -31,7 +30,5 @@ def main(paths):
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as state:
-        os.environ["MARKOV_EXPLORER_STATE"] = state
+    with own_state():
         main(sys.argv[1:])

@@ -4,13 +4,11 @@ The clock starts when the view is chosen, with the text open.
 It includes the held-out tokenizer and counts.
 """
 
-import os
 import statistics
 import sys
-import tempfile
 from functools import partial
 
-from tests.benchmarks.window import TOKENIZERS, Watch
+from tests.benchmarks.window import TOKENIZERS, Watch, own_state
 
 ROUNDS = 3
 
@@ -57,7 +55,5 @@ def main(paths):
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as state:
-        os.environ["MARKOV_EXPLORER_STATE"] = state
+    with own_state():
         main(sys.argv[1:])

@@ -5,14 +5,12 @@ too. For each tokenizer and n, every method is chosen, its parameter changed, tw
 changed. The figures are medians of three rounds, for the typical and for the slowest of those changes.
 """
 
-import os
 import statistics
 import sys
-import tempfile
 from collections import defaultdict
 from functools import partial
 
-from tests.benchmarks.window import TOKENIZERS, Watch
+from tests.benchmarks.window import TOKENIZERS, Watch, own_state
 
 ROUNDS = 3
 
@@ -83,7 +81,5 @@ def main(paths):
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["MARKOV_EXPLORER_STATE"] = folder
+    with own_state():
         main(sys.argv[1:])

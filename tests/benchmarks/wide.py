@@ -4,14 +4,12 @@ Each text is opened with each tokenizer, while the methods and context lengths t
 """
 
 import argparse
-import os
-import tempfile
 from functools import partial
 from itertools import cycle, product
 from pathlib import Path
 
 from explorer.core.smoothing import METHODS
-from tests.benchmarks.window import TOKENIZERS, Watch
+from tests.benchmarks.window import TOKENIZERS, Watch, own_state
 from tests.gui.touring import sections
 
 
@@ -49,7 +47,5 @@ def main():
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["MARKOV_EXPLORER_STATE"] = folder
+    with own_state():
         main()

@@ -11,9 +11,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
 
 TOKENIZERS = ("char", "word", "word-punct", "bpe", "bpe-words")
+
+
+@contextmanager
+def own_state():
+    """Keep windows away from the user's own scene and, unless a platform is chosen, off the screen."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MARKOV_EXPLORER_STATE"] = folder
+        yield
 
 
 class Watch:
@@ -137,13 +147,11 @@ def session(paths):
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if sys.argv[1:] == ["--launch"]:
         _launch()
     elif sys.argv[1:2] == ["--close"]:
         _close(sys.argv[2])
     else:
-        launches()
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["MARKOV_EXPLORER_STATE"] = folder
+        with own_state():
+            launches()
             session(sys.argv[1:])

@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.core.arrays import Flags, Floats, Ints
 from explorer.core.corpus import Corpus
-from explorer.core.counts.automaton import BRANCH, COUNT, LONGEST, SHORTEST, SLICE, TARGET
-from explorer.core.counts.tallies import TOTAL
+from explorer.core.counts.automaton import BRANCH, LONGEST, SHORTEST, SLICE
+from explorer.core.counts.totals import totals_and_types
 from explorer.core.display import counted
 from explorer.core.limits import MAX_N
 from explorer.core.memorization.greedy import judge_tokens
@@ -170,7 +170,7 @@ def forced_shares(corpus: Corpus) -> Floats:
     for low, high in slices("Finding forced steps", len(states), 4 * SLICE):
         part = states[low:high]
         forced = part[:, BRANCH] == 0
-        totals = np.where(forced, states[part[:, TARGET], COUNT], index.tallies[part[:, BRANCH], TOTAL])
+        totals, _ = totals_and_types(index, np.arange(low, high, dtype=np.int32))
         for sign, levels in ((1, part[:, SHORTEST]), (-1, part[:, LONGEST] + 1)):
             changes += sign * np.bincount(forced * size + levels.clip(0, size - 1), totals, 2 * size)
     free, single = changes.reshape(2, size).cumsum(axis=1)[:, :-1]

@@ -9,11 +9,11 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.corpus import Corpus
 from explorer.core.counts.automaton import COUNT
 from explorer.core.counts.followers import Followers, follower, follower_count
+from explorer.core.counts.totals import totals_and_types
 from explorer.core.counts.walk import SEEN, SEEN_STATE
 from explorer.core.kernels import kernel, wide
 from explorer.core.places import offsets_of
 from explorer.core.progress import report, slices
-from explorer.core.table.counting import totals_and_types
 from explorer.core.table.phrases import split_start
 
 _SLICE = 1 << 18

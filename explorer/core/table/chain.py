@@ -10,12 +10,12 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.corpus import Corpus
+from explorer.core.counts.totals import counts_and_totals
 from explorer.core.display import number
 from explorer.core.explain import explain
 from explorer.core.expression import Name, Step, Term, times
 from explorer.core.model import Model, Score
 from explorer.core.smoothing.rule import Number
-from explorer.core.table.counting import counts_and_totals
 from explorer.core.table.phrases import one_line
 
 _WORD_ENDING = re.compile(r"(?<=\w)\w{1,12}\b")

@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.corpus import Corpus
+from explorer.core.counts.totals import total_after
 from explorer.core.model import Model
 from explorer.core.places import offsets_of, places_of
 from explorer.core.settings import TokenizerKind
-from explorer.core.table.counting import total_after
 from explorer.core.table.phrases import Phrase, cuts_words, spell, split_start
 
 # Candidates come from this many places, spread over the text. Their counts are then exact.

@@ -6,13 +6,12 @@ from itertools import groupby
 import numpy as np
 
 from explorer.core.arrays import Ints
-from explorer.core.corpus import Corpus
-from explorer.core.settings import TokenizerKind
+from explorer.core.corpus import TYPED_START, Corpus
+from explorer.core.settings import WORD_TOKENIZERS
 from explorer.core.text.cleaning import clean_typed
 
 _SIGNS = str.maketrans("\n\t", "⏎⇥")
 _BLANKS = str.maketrans("␣⏎⇥", " \n\t")
-_WORDS = (TokenizerKind.WORD, TokenizerKind.WORD_PUNCT)
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ def with_blanks(typed: str) -> str:
 
 def cuts_words(corpus: Corpus) -> bool:
     """Whether tokens are whole words, with spaces between them that belong to none."""
-    return corpus.settings.tokenizer in _WORDS
+    return corpus.settings.tokenizer in WORD_TOKENIZERS
 
 
 def spell(corpus: Corpus, ids: tuple[int, ...]) -> str:
@@ -68,6 +67,6 @@ def spell(corpus: Corpus, ids: tuple[int, ...]) -> str:
 def split_start(corpus: Corpus, typed: str) -> tuple[bool, str]:
     """Whether typed text begins with the marker <s>, and its characters after that."""
     characters = with_blanks(typed)
-    if corpus.vocabulary.has_units and characters.lstrip().startswith("<s>"):
-        return True, characters.lstrip().removeprefix("<s>").removeprefix(" ")
+    if corpus.vocabulary.has_units and (start := TYPED_START.match(characters)):
+        return True, characters[start.end() :]
     return False, characters

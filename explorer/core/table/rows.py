@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.counts.totals import totals_and_types
 from explorer.core.counts.walk import SEEN, SEEN_STATE
 from explorer.core.model import Distribution, Model
-from explorer.core.table.counting import totals_and_types
 from explorer.core.table.phrases import Phrase
 
 # Enough of the text to find a good context in, and little enough to do so at every change of n.

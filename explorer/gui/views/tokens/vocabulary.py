@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from explorer.core import progress
 from explorer.core.arrays import Longs
 from explorer.core.corpus import Corpus
 from explorer.core.display import counted
+from explorer.core.table.labels import labels_of
 from explorer.core.text.search import Frequencies
 from explorer.core.tokenize.bpe import BpeTokenizer
 from explorer.core.tokenize.export import tokenizer_json
@@ -27,7 +27,7 @@ from explorer.gui.widgets.export import export_button, save
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.layout import Card, column, row, split, wrapping
 from explorer.gui.widgets.ranks import RankPlot
-from explorer.gui.widgets.table import Column, DataTable, bars, strings
+from explorer.gui.widgets.table import Column, DataTable, bars
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +45,7 @@ def _list(corpus: Corpus) -> _Listing:
     counts = np.bincount(corpus.sequence, minlength=len(vocabulary.members))
     ids = np.flatnonzero(vocabulary.members)
     ids = ids[np.argsort(-counts[ids], kind="stable")]
-    parts = progress.slices("Listing the vocabulary", len(ids), 20_000)
-    labels = [strings(list(map(vocabulary.label, ids[start:stop].tolist()))) for start, stop in parts]
-    return _Listing(corpus, ids, np.concatenate(labels), counts[ids])
+    return _Listing(corpus, ids, labels_of(vocabulary).strings[ids], counts[ids])
 
 
 class VocabularyPage(QWidget):
